@@ -1,0 +1,1 @@
+docalc_layer(api USES render)

@@ -1,0 +1,23 @@
+#include <algorithm>
+
+#include <docalc/api/derive.hpp>
+
+namespace docalc {
+
+Outcome DeriveResult::outcome() const {
+  const bool open = std::ranges::count(answers, Status::unknown, &Answer::status) > 0;
+  return open ? Outcome::undecided : Outcome::answered;
+}
+
+DeriveResult derive(const Problem& problem, const DeriveOptions& options) {
+  const Graph& graph = problem.graph();
+  const SearchSettings settings{options.budget, named_nodes(graph, options.use, "--use"),
+                                named_nodes(graph, options.avoid, "--avoid"), options.alternatives};
+  DeriveResult result{problem};
+  for (const Query& query : problem.required_queries()) {
+    result.answers.push_back(derive(graph, problem.knowledge, query.expression, settings));
+  }
+  return result;
+}
+
+}  // namespace docalc

@@ -1,0 +1,73 @@
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include <docalc/api/files.hpp>
+#include <docalc/base/error.hpp>
+#include <docalc/base/limits.hpp>
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace docalc {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+}  // namespace
+
+File open_for_reading(const fs::path& path) {
+  if (path == "-") return {stdin, [](std::FILE* /*shared*/) { return 0; }};
+  File file(std::fopen(path.c_str(), "rb"), &std::fclose);
+  if (!file) throw InputError(fmt::format("cannot read {}: {}", path.string(), last_error()));
+  return file;
+}
+
+Source read_source(const fs::path& path) {
+  const File file = open_for_reading(path);
+  std::string bytes;
+  std::array<char, 1U << 16U> buffer;
+  while (std::feof(file.get()) == 0 && std::ferror(file.get()) == 0 && bytes.size() <= limits::source_bytes) {
+    bytes.append(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), file.get()));
+  }
+  if (std::ferror(file.get()) != 0)
+    throw InputError(fmt::format("cannot read {}: {}", path.string(), last_error()));
+  return {path == "-" ? "<stdin>" : path.string(), std::move(bytes)};
+}
+
+OutputFile::OutputFile(const fs::path& path) : path_(path) {
+  std::error_code ignored;
+  const fs::file_status existing = fs::status(path, ignored);
+  if (fs::exists(existing) && !fs::is_regular_file(existing)) {
+    file_.reset(std::fopen(path.c_str(), "wb"));
+    if (!file_) fail();
+    return;
+  }
+  if (fs::exists(existing)) path_ = fs::canonical(path);  // A link keeps pointing where it did.
+  const std::string draft = fmt::format("{}.{}.part", path_.string(), getpid());
+  file_.reset(std::fopen(draft.c_str(), "wbx"));
+  if (!file_) fail();
+  draft_ = draft;
+  if (fs::exists(existing)) fs::permissions(draft_, existing.permissions(), ignored);
+}
+
+OutputFile::~OutputFile() {
+  if (!draft_.empty()) std::remove(draft_.c_str());
+}
+
+void OutputFile::write(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size()) fail();
+}
+
+void OutputFile::commit() {
+  if (std::fclose(file_.release()) != 0) fail();
+  if (!draft_.empty() && std::rename(draft_.c_str(), path_.c_str()) != 0) fail();
+  draft_.clear();
+}
+
+void OutputFile::fail() const {
+  throw InputError(fmt::format("cannot write {}: {}", path_.string(), last_error()));
+}
+
+}  // namespace docalc

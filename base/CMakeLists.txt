@@ -1,0 +1,1 @@
+docalc_layer(base PUBLIC fmt::fmt PkgConfig::gmpxx PRIVATE PkgConfig::utf8proc)

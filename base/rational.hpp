@@ -1,0 +1,53 @@
+#pragma once
+
+#include <compare>
+#include <concepts>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <gmpxx.h>
+
+namespace docalc {
+
+/// An exact fraction, always in lowest terms. Unlike GMP's own, it throws on division by zero.
+class Rational {
+ public:
+  Rational() = default;
+  template <std::signed_integral Integer>
+  Rational(Integer whole) : value_(static_cast<long>(whole)) {}
+  template <std::unsigned_integral Integer>
+  Rational(Integer whole) : value_(static_cast<unsigned long>(whole)) {}
+  Rational(const mpz_class& numerator, const mpz_class& denominator);
+
+  /// Reads "3", "-0.25", "1e-3" or "7/50" exactly. Exponents reach to 9999.
+  static std::optional<Rational> parse(std::string_view text);
+
+  const mpz_class& numerator() const { return value_.get_num(); }
+  const mpz_class& denominator() const { return value_.get_den(); }
+  int sign() const { return sgn(value_); }
+  double to_double() const { return value_.get_d(); }
+  /// "7/50" or "3"
+  std::string to_string() const { return value_.get_str(); }
+
+  Rational& operator+=(const Rational& other) { return value_ += other.value_, *this; }
+  Rational& operator-=(const Rational& other) { return value_ -= other.value_, *this; }
+  Rational& operator*=(const Rational& other) { return value_ *= other.value_, *this; }
+  /// Throws std::domain_error if the other is zero.
+  Rational& operator/=(const Rational& other);
+
+  friend Rational operator+(Rational a, const Rational& b) { return std::move(a += b); }
+  friend Rational operator-(Rational a, const Rational& b) { return std::move(a -= b); }
+  friend Rational operator*(Rational a, const Rational& b) { return std::move(a *= b); }
+  friend Rational operator/(Rational a, const Rational& b) { return std::move(a /= b); }
+  friend Rational operator-(Rational a) { return a.value_ = -a.value_, a; }
+  friend bool operator==(const Rational& a, const Rational& b) { return a.value_ == b.value_; }
+  friend std::strong_ordering operator<=>(const Rational& a, const Rational& b) {
+    return cmp(a.value_, b.value_) <=> 0;
+  }
+
+ private:
+  mpq_class value_;
+};
+
+}  // namespace docalc

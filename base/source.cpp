@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include <docalc/base/error.hpp>
+#include <docalc/base/limits.hpp>
+#include <docalc/base/source.hpp>
+#include <docalc/base/text.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+void unify_line_breaks(std::string& text) {
+  std::size_t kept = text.find('\r');
+  if (kept == std::string::npos) return;
+  for (std::size_t i = kept; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] == '\n') continue;
+    text[kept++] = text[i] == '\r' ? '\n' : text[i];
+  }
+  text.resize(kept);
+}
+
+}  // namespace
+
+Source::Source(std::string name, std::string bytes) {
+  if (bytes.size() > limits::source_bytes) {
+    throw InputError(fmt::format("{} is larger than the limit of {} MB", name, limits::source_bytes >> 20U));
+  }
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
+  unify_line_breaks(bytes);
+
+  const std::size_t valid = std::min(valid_utf8_prefix(bytes), bytes.find('\0'));
+  if (valid < bytes.size()) {
+    bytes.resize(valid);
+    content_ = std::make_shared<Content>(Content{std::move(name), std::move(bytes)});
+    throw InputError({*this, {valid, valid}}, "this is not UTF-8 text",
+                     "Save the file with the encoding UTF-8.");
+  }
+  content_ = std::make_shared<Content>(Content{std::move(name), composed(std::move(bytes))});
+}
+
+Position Source::position(std::size_t offset) const {
+  const std::size_t start = line(offset).begin;
+  const auto breaks = std::ranges::count(text().substr(0, start), '\n');
+  return {static_cast<std::size_t>(breaks) + 1, character_count(text({start, offset})) + 1};
+}
+
+Span Source::line(std::size_t offset) const {
+  const std::size_t previous_break = text().substr(0, offset).rfind('\n');
+  return {previous_break == std::string_view::npos ? 0 : previous_break + 1,
+          std::min(text().find('\n', offset), text().size())};
+}
+
+}  // namespace docalc

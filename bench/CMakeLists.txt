@@ -1,0 +1,7 @@
+# Each NAME.cpp is a program, build/bench/NAME_bench, that the script NAME.py drives.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name}_bench ${source})
+  target_link_libraries(${name}_bench PRIVATE docalc::api)
+endforeach()

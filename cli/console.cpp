@@ -1,0 +1,90 @@
+#include "console.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <system_error>
+
+#include <docalc/base/error.hpp>
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace docalc::cli {
+namespace {
+
+std::atomic<const char*> draft_to_remove = nullptr;
+std::atomic<bool> progress_shown = false;
+
+extern "C" void remove_draft_and_stop(int signal) {
+  if (const char* const draft = draft_to_remove) unlink(draft);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void clear_progress() {
+  if (progress_shown.exchange(false)) std::fputs("\r\x1b[K", stderr);
+}
+
+/// Not an Error, because no later job could print either.
+[[noreturn]] void fail_to_print() {
+  throw std::system_error(errno, std::generic_category(), "cannot write the output");
+}
+
+}  // namespace
+
+Console::Console(Format format, const std::optional<std::string>& file, const std::string& colour)
+    : format_(format) {
+  if (file && *file != "-") {
+    draft_to_remove = file_.emplace(*file).draft().c_str();
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, remove_draft_and_stop);
+  }
+  std::signal(SIGXFSZ, SIG_IGN);
+  const bool terminal = !file_ && isatty(STDOUT_FILENO) != 0;
+  const char* const no_colour = std::getenv("NO_COLOR");
+  style_.colour =
+      colour == "always" || (colour == "auto" && terminal && (no_colour == nullptr || *no_colour == '\0'));
+  if (winsize size{}; terminal && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
+    style_.width = std::clamp<std::size_t>(size.ws_col, 40, 160);
+  }
+}
+
+Console::~Console() { draft_to_remove = nullptr; }
+
+void Console::print(std::string_view text) {
+  clear_progress();
+  printed_ = true;
+  if (file_) return file_->write(text);
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_print();
+}
+
+void Console::note(std::string_view message) {
+  clear_progress();
+  std::fflush(stdout);
+  std::fputs(fmt::format("{}\n", message).c_str(), stderr);
+}
+
+void Console::progress(std::string_view message) {
+  if (isatty(STDERR_FILENO) == 0) return;
+  std::fputs(fmt::format("\r{}\x1b[K", message).c_str(), stderr);
+  progress_shown = true;
+}
+
+Outcome Console::attempt(const std::function<Outcome()>& job) {
+  try {
+    return job();
+  } catch (const Error& error) {
+    note(error.place() ? error.what() : fmt::format("docalc: {}", error.what()));
+    return dynamic_cast<const Undecided*>(&error) != nullptr ? Outcome::undecided : Outcome::bad_input;
+  }
+}
+
+void Console::finish(Outcome outcome) {
+  clear_progress();
+  if (file_ && outcome != Outcome::bad_input && (printed_ || outcome == Outcome::answered)) file_->commit();
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail_to_print();
+}
+
+}  // namespace docalc::cli

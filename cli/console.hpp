@@ -1,0 +1,44 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include <docalc/api/files.hpp>
+#include <docalc/api/outcome.hpp>
+#include <docalc/render/style.hpp>
+
+namespace docalc::cli {
+
+/// Where a command's results and messages go.
+class Console {
+ public:
+  /// Results go to the file if one is named, and else to standard output. `colour` is auto, always or never.
+  Console(Format format, const std::optional<std::string>& file, const std::string& colour);
+  ~Console();
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+
+  Format format() const { return format_; }
+  const Style& style() const { return style_; }
+
+  void print(std::string_view text);
+  /// A line on standard error.
+  static void note(std::string_view message);
+  /// Shows how far long work is, on a terminal only. The line goes when something else is printed.
+  static void progress(std::string_view message);
+  /// Runs a job, and reports its error if it has one, so that the next job can still run.
+  static Outcome attempt(const std::function<Outcome()>& job);
+
+  /// Completes the output. After bad input, a named file stays as it was.
+  void finish(Outcome outcome);
+
+ private:
+  Format format_;
+  Style style_;
+  std::optional<OutputFile> file_;
+  bool printed_ = false;
+};
+
+}  // namespace docalc::cli

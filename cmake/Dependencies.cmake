@@ -1,0 +1,10 @@
+# The libraries that docalc's own libraries need. The installed package reads this file too.
+find_package(Boost 1.74 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(gmpxx REQUIRED IMPORTED_TARGET gmpxx)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(FastFloat REQUIRED)

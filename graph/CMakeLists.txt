@@ -1,0 +1,1 @@
+docalc_layer(graph USES base PUBLIC Boost::headers)

@@ -1,0 +1,1 @@
+docalc_layer(parser USES symbolic)

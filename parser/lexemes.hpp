@@ -1,0 +1,146 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <boost/spirit/home/x3.hpp>
+#include <docalc/base/error.hpp>
+#include <docalc/base/limits.hpp>
+#include <docalc/base/text.hpp>
+#include <fmt/core.h>
+
+/// The pieces that all X3 grammars share. X3 is slow to compile, so only grammars include this.
+namespace docalc::lexemes {
+
+namespace x3 = boost::spirit::x3;
+using Iterator = const char*;
+
+/// What a grammar's actions can see. A grammar with more state derives from it.
+struct Reader {
+  Source source;
+  int depth = 0;
+
+  Iterator at(std::size_t offset) const { return source.text().data() + offset; }
+  std::size_t offset(Iterator position) const { return static_cast<std::size_t>(position - at(0)); }
+  Span span(Iterator begin, Iterator end) const { return {offset(begin), offset(end)}; }
+  [[noreturn]] void refuse(Span span, const std::string& cause, const std::string& help = {}) const {
+    throw InputError({source, span}, cause, help);
+  }
+};
+
+/// Grammars run under `x3::with<ReaderTag>(std::ref(reader))`.
+struct ReaderTag;
+template <class Context>
+auto& reader_of(const Context& context) {
+  return x3::get<ReaderTag>(context).get();
+}
+
+/// Makes a parser of a function `bool(Iterator& first, Iterator last, const Context&)`. It skips first.
+template <class Function>
+struct Scanner : x3::parser<Scanner<Function>> {
+  using attribute_type = x3::unused_type;
+  static constexpr bool has_attribute = false;
+
+  constexpr explicit Scanner(Function function) : scan(function) {}
+  template <class Context, class RuleContext, class Attribute>
+  bool parse(Iterator& first, Iterator last, const Context& context, RuleContext& /*rule*/,
+             Attribute& /*out*/) const {
+    x3::skip_over(first, last, context);
+    return scan(first, last, context);
+  }
+  Function scan;
+};
+
+/// One letter, digit or underscore of any script.
+inline constexpr Scanner word_char{[](Iterator& first, Iterator last, const auto& /*context*/) {
+  const std::size_t length = word_character({first, last});
+  first += length;
+  return length > 0;
+}};
+
+/// Stops with an error here. `p | refuse("...")` makes p compulsory.
+inline constexpr auto refuse(const char* cause, const char* help = "") {
+  return Scanner{[=](Iterator& first, Iterator /*last*/, const auto& context) -> bool {
+    const Reader& reader = reader_of(context);
+    reader.refuse(reader.span(first, first), cause, help);
+  }};
+}
+
+/// Runs a recursive parser one level deeper, and refuses input that would overflow the stack.
+template <class Subject>
+constexpr auto nested(Subject subject) {
+  constexpr Scanner descend{[](Iterator& first, Iterator /*last*/, const auto& context) {
+    Reader& reader = reader_of(context);
+    if (++reader.depth > limits::nesting) {
+      reader.refuse(reader.span(first, first),
+                    fmt::format("this is nested deeper than the limit of {} levels", limits::nesting));
+    }
+    return true;
+  }};
+  constexpr auto ascend = [](bool matched) {
+    return x3::eps[([=](auto& context) {
+      --reader_of(context).depth;
+      x3::_pass(context) = matched;
+    })];
+  };
+  return descend >> ((subject >> ascend(true)) | ascend(false));
+}
+
+// X3's character classes abort on bytes from 0x80 up, and so does its no_case.
+inline const auto blank = x3::lit(' ') | '\t' | '\f' | "\u00A0" | "\u2009" | "\u200B" | "\u202F";
+inline const auto comment =
+    ((x3::lit('#') | "//") >> *~x3::lit('\n')) | ("/*" >> *(x3::char_ - "*/") >> "*/");
+/// The skipper. Testing the first byte spares most tokens the alternatives.
+inline constexpr Scanner may_be_space{[](Iterator& first, Iterator last, const auto& /*context*/) {
+  return first != last && static_cast<signed char>(*first) < '0';
+}};
+inline const auto space = may_be_space >> x3::omit[x3::lit('\n') | blank | comment];
+
+/// A whole word, in any letter case. It is given in lower case.
+inline constexpr auto keyword(std::string_view word) {
+  return Scanner{[=](Iterator& first, Iterator last, const auto& /*context*/) {
+    const std::string_view rest(first, last);
+    const auto same = [](char typed, char wanted) { return (typed | 0x20) == wanted; };
+    if (!std::ranges::equal(rest.substr(0, word.size()), word, same) ||
+        word_character(rest.substr(word.size())) > 0) {
+      return false;
+    }
+    first += word.size();
+    return true;
+  }};
+}
+
+/// Letters, digits, underscores and dots.
+inline const auto bare_name = x3::lexeme[+(word_char | '.')];
+
+/// Text in straight or curly double quotes, on one line unless a backslash continues it.
+inline const auto quoted_text = x3::lexeme[x3::omit[('"' >> *(('\\' >> x3::char_) | ~x3::char_("\"\n")) >>
+                                                     ('"' | refuse("this quoted text is not closed"))) |
+                                                    ("“" >> *(x3::char_ - "”" - '\n') >>
+                                                     ("”" | refuse("this quoted text is not closed")))]];
+
+/// What a match of `quoted_text` says.
+inline std::string unquoted(std::string_view text) {
+  constexpr std::size_t curly = std::string_view("“").size();
+  if (!text.starts_with('"')) return std::string(text.substr(curly, text.size() - 2 * curly));
+  std::string content;
+  for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+    const bool escapes =
+        text[i] == '\\' && std::string_view("\"\\\n").find(text[i + 1]) != std::string_view::npos;
+    if (escapes) ++i;
+    if (text[i] != '\n') content += text[i];
+  }
+  return content;
+}
+
+/// The text that `x3::raw` matched, in one of its actions.
+template <class Context>
+std::string_view matched_text(const Context& context) {
+  return {x3::_attr(context).begin(), x3::_attr(context).end()};
+}
+template <class Context>
+Span matched_span(const Context& context) {
+  return reader_of(context).span(x3::_attr(context).begin(), x3::_attr(context).end());
+}
+
+}  // namespace docalc::lexemes

@@ -1,0 +1,133 @@
+#include <docalc/parser/dagitty.hpp>
+#include <docalc/parser/lexemes.hpp>
+#include <docalc/parser/query_file.hpp>
+
+namespace docalc {
+namespace {
+
+using namespace lexemes;
+
+struct FileReader : Reader {
+  QueryFile file;
+  std::optional<Span> loose_graph;  ///< The start of edges that stand outside any dag block.
+
+  /// Reads statements of the graph from `first` on, and moves it past them.
+  void read_graph(Iterator& first, bool loose) {
+    if (file.graph && loose_graph) {
+      refuse(*loose_graph, "this stands outside the dag block",
+             "Move it between the braces, or start the line with # if it is a remark.");
+    }
+    if (file.graph)
+      refuse(span(first, first), "the file has a second graph",
+             "Join the two, or give each a file of its own.");
+    if (loose) loose_graph = span(first, first);
+    first = at(read_dagitty_statements(source, offset(first), file.graph.emplace(source), loose));
+  }
+
+  [[noreturn]] void refuse_statement(Span word) const {
+    const std::vector<std::string> statements = {"dag", "query", "known", "proof", "model"};
+    const auto near = nearest_word(source.text(word), statements);
+    refuse(word, "expected a statement: dag, query, known, proof or model",
+           near && *near != source.text(word) ? fmt::format("Did you mean {}?", *near)
+                                              : "A remark starts with #.");
+  }
+};
+
+namespace grammar {
+
+const auto on_query = [](auto& context) { reader_of(context).file.queries.push_back(matched_span(context)); };
+const auto on_experiments = [](auto& context) { reader_of(context).file.known.emplace_back(); };
+const auto on_known = [](auto& context) { reader_of(context).file.known.push_back({matched_span(context)}); };
+const auto on_data = [](auto& context) {
+  reader_of(context).file.known.back().data = unquoted(matched_text(context));
+};
+const auto on_proof = [](auto& context) { reader_of(context).file.proofs.push_back(matched_span(context)); };
+const auto on_model = [](auto& context) {
+  FileReader& reader = reader_of(context);
+  if (reader.file.model) reader.refuse(matched_span(context), "the file has a second model");
+  reader.file.model = matched_span(context);
+};
+const auto on_unknown = [](auto& context) { reader_of(context).refuse_statement(matched_span(context)); };
+const auto on_ancestral = [](auto& context) {
+  reader_of(context).refuse(
+      matched_span(context), "docalc cannot reason about an ancestral graph (mag or pag)",
+      "Its arrows may hide confounding. If they do not, and <-> marks every hidden cause, write dag.");
+};
+
+constexpr Scanner graph_statements{[](Iterator& first, Iterator /*last*/, const auto& context) {
+  reader_of(context).read_graph(first, false);
+  return true;
+}};
+/// dagitty lets a file leave out the `dag { }` around its graph.
+constexpr Scanner loose_graph{[](Iterator& first, Iterator /*last*/, const auto& context) {
+  FileReader& reader = reader_of(context);
+  if (reader.file.graph) return false;
+  const Iterator start = first;
+  reader.read_graph(first, true);
+  return first != start;
+}};
+
+const auto graph_name = -(bare_name | quoted_text);
+const auto graph_head = -keyword("strict") >>
+                        (keyword("dag") | keyword("digraph") | keyword("graph") | keyword("pdag")) >>
+                        graph_name >> '{';
+const auto graph =
+    (graph_head >> graph_statements >>
+     ('}' | refuse("expected a node, an edge or }", "A name with spaces or signs in it needs quotes."))) |
+    (x3::raw[keyword("mag") | keyword("pag")] >> graph_name >> &x3::lit('{'))[on_ancestral];
+
+/// An expression ends with its line, unless a bracket is open or an operator stands at the break.
+const x3::rule<struct Bracketed> bracketed;
+const auto statement_start =
+    '\n' >> *blank >>
+    (keyword("query") | keyword("known") | keyword("proof") | keyword("model") | keyword("dag")) >> blank;
+const auto opening = x3::char_("([{");
+const auto closing = x3::char_(")]}");
+const auto bracketed_def =
+    x3::omit[opening >>
+             nested(*(quoted_text | comment | bracketed | (!statement_start >> (x3::char_ - closing)))) >>
+             -closing];
+const auto sign = x3::char_("-+*/");
+const auto continuation = (sign >> *space >> !statement_start) | (+space >> !comment >> sign);
+const auto stop = x3::lit('\n') | ';' | comment | (+blank >> keyword("from"));
+const auto expression =
+    x3::raw[x3::no_skip[+((!comment >> continuation) | quoted_text | bracketed | (!stop >> x3::char_))]];
+const auto on_same_line =
+    x3::no_skip[*blank >> ((!(stop | x3::eoi)) | refuse("expected a term, such as P(Y | do(X))"))];
+
+/// Braces nest in a block. LaTeX's \{ and a remark's braces do not count.
+const x3::rule<struct Block> block;
+const auto block_def =
+    x3::omit[*(('\\' >> x3::char_) | ('#' >> *~x3::lit('\n')) |
+               ('{' >> nested(block) >> ('}' | refuse("a { is never closed"))) | ~x3::char_("{}"))];
+BOOST_SPIRIT_DEFINE(bracketed, block)
+
+template <class Action>
+auto braced(Action action) {
+  return '{' >> x3::no_skip[x3::raw[block][action]] >> ('}' | refuse("this block is never closed with }"));
+}
+
+const auto not_a_node = !(x3::lit("->") | "<-" | '[');
+const auto query = keyword("query") >> &x3::no_skip[*blank >> not_a_node] >> x3::no_skip[-x3::lit(':')] >>
+                   on_same_line >> expression[on_query];
+const auto known = keyword("known") >> &x3::no_skip[*blank >> not_a_node] >> x3::no_skip[-x3::lit(':')] >>
+                   on_same_line >> (keyword("experiments")[on_experiments] |
+                                    (expression[on_known] >>
+                                     -(keyword("from") >> (x3::raw[quoted_text][on_data] |
+                                                           refuse("expected a file name in quotes")))));
+const auto statement = ';' | graph | query | known | (keyword("proof") >> braced(on_proof)) |
+                       (keyword("model") >> braced(on_model)) | loose_graph |
+                       x3::raw[bare_name | x3::char_][on_unknown];
+
+}  // namespace grammar
+}  // namespace
+
+QueryFile parse_query_file(const Source& source) {
+  FileReader reader{{source}};
+  Iterator first = reader.at(0);
+  x3::phrase_parse(first, reader.at(source.text().size()),
+                   x3::with<ReaderTag>(std::ref(reader))[*x3::omit[grammar::statement]], space);
+  return std::move(reader.file);
+}
+
+}  // namespace docalc

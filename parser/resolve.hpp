@@ -1,0 +1,25 @@
+#pragma once
+
+#include <docalc/graph/graph.hpp>
+#include <docalc/parser/syntax.hpp>
+
+namespace docalc {
+
+/// Whether an expression may name latent variables, as the middle lines of a proof may.
+enum class Latents : std::uint8_t { refused, allowed };
+
+/// The variable that a name stands for: the one spelt so, or else the only one that differs from it in
+/// letter case alone. Throws InputError, with a suggestion if a name is near.
+Node resolve_variable(const Graph& graph, std::string_view name, const Place& place);
+
+/// Looks up the names of an expression that was read from the source. Throws InputError.
+Expression resolve(const syntax::Expression& expression, const Source& source, const Graph& graph,
+                   Latents latents);
+
+/// Parses and resolves.
+Expression read_expression(const Place& place, const Graph& graph, Latents latents = Latents::refused);
+
+/// Reads the term of a `known` statement.
+Shape read_distribution(const Place& place, const Graph& graph);
+
+}  // namespace docalc

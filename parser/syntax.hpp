@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <docalc/base/source.hpp>
+#include <docalc/symbolic/expression.hpp>
+
+/// Expressions as they were typed, before any name is looked up.
+namespace docalc::syntax {
+
+struct Name {
+  std::string text;
+  unsigned primes = 0;
+  bool quoted = false;
+  Span span;
+};
+
+/// x', X = 1, Y[X = 1] = y, or in a world M = M[X = 0].
+struct Event {
+  Name variable;
+  std::optional<std::vector<Event>> world;
+  std::optional<Name> value;
+  std::optional<std::vector<Event>> value_world;
+  bool subtracted = false;  ///< The second event of E[Y[X=1] - Y[X=0]].
+};
+
+struct Expression {
+  docalc::Expression::Kind kind = docalc::Expression::Kind::product;
+  Span span;
+  std::vector<Expression> parts;
+  std::vector<Name> names;  ///< What a sum binds; or the one name of a value or number.
+
+  bool expectation = false;
+  std::vector<Event> outcomes;
+  std::vector<Event> actions;
+  std::vector<Event> observations;
+};
+
+/// Reads the whole place as one expression in plain notation. Throws InputError.
+Expression parse_expression(const Place& place);
+
+}  // namespace docalc::syntax

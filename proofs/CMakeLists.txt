@@ -1,0 +1,2 @@
+add_subdirectory(kernel)
+docalc_layer(proofs USES kernel parser numeric)

@@ -1,0 +1,42 @@
+#include <array>
+
+#include <docalc/proofs/answer.hpp>
+
+namespace docalc {
+
+std::string_view name_of(Status status) {
+  constexpr std::array names = {"identified", "not_identifiable", "unknown"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+std::vector<Symbol> Identification::any_value() const {
+  const NodeSet indicators = derivation.back().theorem().graph().indicators();
+  std::vector<Symbol> spare;
+  for (const Symbol symbol : formula().free_symbols()) {
+    if (!query().mentions(symbol) && !indicators.contains(symbol.variable)) spare.push_back(symbol);
+  }
+  return spare;
+}
+
+Theorem Identification::written_out() const {
+  const Kernel kernel(derivation.back().theorem().graph());
+  std::vector<Theorem> definitions;
+  const auto define = [&](const Expression& part,
+                          const std::vector<Symbol>& /*bound*/) -> std::optional<Theorem> {
+    if (!part.is(Expression::Kind::term)) return std::nullopt;
+    for (const Theorem& definition : definitions) {
+      const Term& defined = definition.left().term();
+      if (defined.shape() != part.term().shape() || defined.is_expectation() != part.term().is_expectation())
+        continue;
+      return kernel.instantiation(definition, values_in(part.term()));
+    }
+    return std::nullopt;
+  };
+  const auto expanded = [&](const Chain& chain) {
+    return kernel.transitivity(chain.theorem(), rewrite_all(kernel, chain.last(), define));
+  };
+  for (const std::size_t index : where) definitions.push_back(expanded(derivation[index]));
+  return expanded(derivation.back());
+}
+
+}  // namespace docalc

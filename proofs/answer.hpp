@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <docalc/proofs/chain.hpp>
+#include <docalc/proofs/hedge.hpp>
+
+namespace docalc {
+
+enum class Status : std::uint8_t { identified, not_identifiable, unknown };
+
+/// "identified", "not_identifiable" or "unknown"
+std::string_view name_of(Status status);
+
+/// A kernel-checked proof that a query equals a formula in known terms.
+struct Identification {
+  Derivation derivation;
+  /// The lemmas, by index, that define the formula's terms that are not known ones. Each uses only known
+  /// terms and those before it. Empty unless writing them out would be far longer.
+  std::vector<std::size_t> where;
+  /// "back-door adjustment", "front-door adjustment" or "g-formula"; empty for any other formula.
+  std::string name;
+
+  const Expression& query() const { return derivation.back().start(); }
+  const Expression& formula() const { return derivation.back().last(); }
+  /// The formula's free symbols that the query lacks, other than indicators. Any value with support will do.
+  std::vector<Symbol> any_value() const;
+  /// query = the formula with its `where` definitions written out, which can be very long.
+  Theorem written_out() const;
+};
+
+/// What `derive` says about one query.
+struct Answer {
+  Expression query;
+  Status status = Status::unknown;
+  std::optional<Identification> identification;  ///< If it is identified.
+  std::vector<Identification> alternatives;      ///< Other formulas, if they were asked for.
+  std::optional<Hedge> hedge;                    ///< If a hedge is why it is not identifiable.
+  std::string reason;                            ///< In sentences, unless it is identified.
+};
+
+}  // namespace docalc

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <docalc/proofs/answer.hpp>
+#include <docalc/symbolic/knowledge.hpp>
+
+namespace docalc {
+
+struct SearchSettings {
+  /// The states that the search for a short proof may expand. The default covers any graph of 7 nodes.
+  static constexpr std::size_t default_budget = 20'000;
+  std::size_t budget = default_budget;
+  NodeSet used;                  ///< The formula must mention these.
+  NodeSet avoided;               ///< The formula must not mention these.
+  std::size_t alternatives = 0;  ///< How many other formulas to look for.
+};
+
+/// Decides whether the query can be written in known terms, and proves what it says.
+Answer derive(const Graph& graph, const Knowledge& knowledge, const Expression& query,
+              const SearchSettings& settings = {});
+
+}  // namespace docalc

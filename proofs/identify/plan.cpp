@@ -1,0 +1,47 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include <docalc/proofs/identify/plan.hpp>
+
+namespace docalc {
+
+PlanPtr Plan::known(Shape shape) { return std::make_shared<Plan>(Plan{std::move(shape)}); }
+
+PlanPtr Plan::move(Shape shape, Reason by, std::vector<PlanPtr> parts) {
+  constexpr std::size_t most_counted = std::size_t{1} << 40U;
+  Plan plan{std::move(shape), by, std::move(parts), 1, 0};
+  for (const PlanPtr& part : plan.parts) {
+    plan.steps = std::min(most_counted, plan.steps + part->steps);
+    plan.terms = std::min(most_counted, plan.terms + part->terms);
+  }
+  return std::make_shared<Plan>(std::move(plan));
+}
+
+PlanPtr Plan::after(const Shape& shape, const std::vector<RuleMove>& moves, PlanPtr rest) {
+  for (std::size_t i = moves.size(); i-- > 0;) {
+    rest = move(i == 0 ? shape : moves[i - 1].gives, reason_of(moves[i].rule), {rest});
+  }
+  return rest;
+}
+
+Shape up(const Renumbering& numbers, const Shape& shape) {
+  return {numbers.up(shape.outcomes), numbers.up(shape.actions), numbers.up(shape.observations)};
+}
+
+Shape down(const Renumbering& numbers, const Shape& shape) {
+  return {numbers.down(shape.outcomes), numbers.down(shape.actions), numbers.down(shape.observations)};
+}
+
+PlanPtr up(const Renumbering& numbers, const PlanPtr& plan) {
+  std::unordered_map<const Plan*, PlanPtr> done;
+  const auto lift = [&](const auto& self, const PlanPtr& small) -> PlanPtr {
+    if (const auto found = done.find(small.get()); found != done.end()) return found->second;
+    Plan large = *small;
+    large.shape = up(numbers, small->shape);
+    for (PlanPtr& part : large.parts) part = self(self, part);
+    return done[small.get()] = std::make_shared<Plan>(std::move(large));
+  };
+  return lift(lift, plan);
+}
+
+}  // namespace docalc

@@ -1,0 +1,203 @@
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+
+#include <docalc/base/interrupt.hpp>
+#include <docalc/proofs/identify/replay.hpp>
+#include <docalc/proofs/scope.hpp>
+
+namespace docalc {
+namespace {
+
+using Kind = Expression::Kind;
+
+/// The one plan that serves a shape wherever it stands, and how it is shown.
+struct Piece {
+  PlanPtr plan;
+  std::size_t uses = 0;
+  bool is_lemma = false;
+};
+
+class Replay {
+ public:
+  Replay(const Chain& main, const std::vector<PlanPtr>& plans, Polish polish,
+         const std::function<void(Chain&)>& simplify)
+      : kernel_(main.theorem().graph()), query_(main.start()), simplify_(simplify) {
+    collect(plans);
+    choose_lemmas(plans, !main.last().is(Kind::term), polish);
+    for (const PlanPtr& plan : plans) defines_ = defines_ || plan->terms > most_terms_written_out;
+  }
+
+  Identification finish(Chain main) && {
+    expand(main, false);
+    result_.derivation.push_back(std::move(main));
+    return std::move(result_);
+  }
+
+ private:
+  static constexpr std::size_t most_terms_written_out = 64;
+
+  /// Of several plans for one shape the shortest is kept, which cannot hold that shape again.
+  void collect(std::vector<PlanPtr> waiting) {
+    std::unordered_set<const Plan*> seen;
+    while (!waiting.empty()) {
+      const PlanPtr plan = std::move(waiting.back());
+      waiting.pop_back();
+      if (!seen.insert(plan.get()).second) continue;
+      Piece& piece = pieces_[plan->shape];
+      if (!piece.plan || plan->steps < piece.plan->steps) piece.plan = plan;
+      waiting.insert(waiting.end(), plan->parts.begin(), plan->parts.end());
+    }
+  }
+
+  /// A piece is a lemma if that saves steps, or spares the reader a long line that changes a little at a
+  /// time.
+  void choose_lemmas(const std::vector<PlanPtr>& roots, bool roots_are_parts, Polish polish) {
+    constexpr std::size_t long_proof = 24;
+    constexpr std::size_t long_piece = 6;
+    constexpr std::size_t many_factors = 6;
+    for (const PlanPtr& root : roots) {
+      pieces_[root->shape].uses = 1;
+      pieces_[root->shape].is_lemma = roots_are_parts;
+    }
+    std::vector<Piece*> order;
+    std::unordered_set<const Piece*> seen;
+    const auto visit = [&](const auto& self, const PlanPtr& plan) -> void {
+      Piece& piece = pieces_[plan->shape];
+      if (!seen.insert(&piece).second) return;
+      for (const PlanPtr& part : piece.plan->parts) self(self, part);
+      order.push_back(&piece);
+    };
+    for (const PlanPtr& root : roots) visit(visit, root);
+    std::ranges::reverse(order);
+
+    for (Piece* const piece : order) {
+      const Plan& plan = *piece->plan;
+      const bool saves = piece->uses > 1 && plan.steps > 1 && piece->uses + plan.steps > 4;
+      piece->is_lemma = plan.steps > 0 && (piece->is_lemma || saves);
+      for (const PlanPtr& part : plan.parts) {
+        Piece& below = pieces_[part->shape];
+        below.uses += piece->is_lemma ? 1 : piece->uses;
+        const bool stands_out = plan.parts.size() > 1 && plan.steps > long_proof && part->steps >= long_piece;
+        if (polish == Polish::readable && (stands_out || plan.parts.size() > many_factors))
+          below.is_lemma = true;
+      }
+    }
+  }
+
+  /// The piece of a term that is not known.
+  const Piece* piece_of(const Expression& expression) const {
+    if (!expression.is(Kind::term)) return nullptr;
+    const auto found = pieces_.find(expression.term().shape());
+    return found == pieces_.end() || found->second.plan->steps == 0 ? nullptr : &found->second;
+  }
+
+  bool find_next(const Expression& expression, Address& address) const {
+    if (const Piece* const piece = piece_of(expression)) return !piece->is_lemma;
+    for (std::size_t i = 0; i < expression.parts().size(); ++i) {
+      address.push_back(i);
+      if (find_next(expression.parts()[i], address)) return true;
+      address.pop_back();
+    }
+    return false;
+  }
+
+  void expand(Chain& chain, bool is_lemma) {
+    if (is_lemma) apply(chain, {});
+    for (Address address; find_next(chain.last(), address); address.clear()) apply(chain, address);
+    use_lemmas(chain);
+    simplify_(chain);
+  }
+
+  void apply(Chain& chain, Address address) const {
+    checkpoint();
+    const Scope scope(query_, chain, address);
+    Term term = subexpression(chain.last(), address).term();
+    const Plan& plan = *pieces_.at(term.shape()).plan;
+    const Shape& first = plan.parts.front()->shape;
+    if (term.is_expectation() && (plan.by == Reason::marginalization || plan.by == Reason::conditioning)) {
+      const Expression mean = Expression::term(term);
+      const Theorem defined =
+          kernel_.expectation(term, scope.fresh(plan.shape.outcomes, mean).front().value.primes);
+      chain.rewrite(Reason::expectation, address, defined);
+      return apply(chain, address_of(chain.last(), subexpression(defined.right(), {0, 1})));
+    }
+    const auto summed = [&] {
+      return scope.fresh(first.variables() - plan.shape.variables(), Expression::term(term));
+    };
+    switch (plan.by) {
+      case Reason::total_probability:
+        return chain.rewrite(plan.by, address, total_probability(kernel_, term, summed()));
+      case Reason::marginalization:
+        return chain.rewrite(plan.by, address, kernel_.marginalization(term, summed()));
+      case Reason::conditioning:
+        return chain.rewrite(plan.by, address,
+                             kernel_.conditioning(term, only(term.observations, first.outcomes)));
+      case Reason::chain_rule: {
+        std::vector<Events> blocks;
+        for (const PlanPtr& part : plan.parts) blocks.push_back(only(term.outcomes, part->shape.outcomes));
+        std::ranges::reverse(blocks);
+        return chain.rewrite(plan.by, address, chain_rule(kernel_, term, blocks));
+      }
+      default:
+        const Events conditions = joined(joined(term.actions, term.observations),
+                                         scope.values(first.variables() - plan.shape.variables()));
+        chain.apply(rule_of(plan.by), address,
+                    {term.outcomes, only(conditions, first.actions), only(conditions, first.observations)});
+    }
+  }
+
+  /// The index of the chain that proves the term's piece, which is written when it is first needed.
+  std::size_t lemma_for(const Term& term) {
+    Term general = Term::of(term.shape());
+    if (term.is_expectation()) general.outcomes = term.outcomes;
+    if (const auto found = lemmas_.find(general); found != lemmas_.end()) return found->second;
+
+    Chain chain(kernel_, Expression::term(general));
+    expand(chain, true);
+    const std::size_t index = result_.derivation.size();
+    constexpr std::size_t worth_a_name = 8;
+    if (defines_ && pieces_.at(term.shape()).uses > 1 && chain.last().term_count() >= worth_a_name)
+      result_.where.push_back(index);
+    result_.derivation.push_back(std::move(chain));
+    return lemmas_[general] = index;
+  }
+
+  /// Puts in, in one step, all the lemmas that the line needs, except those that stay definitions.
+  void use_lemmas(Chain& chain) {
+    std::vector<Theorem> changes;
+    std::vector<std::size_t> used;
+    const auto replacement = [&](const Expression& part,
+                                 const std::vector<Symbol>& bound) -> std::optional<Theorem> {
+      if (piece_of(part) == nullptr) return std::nullopt;
+      const std::size_t index = lemma_for(part.term());
+      if (std::ranges::count(result_.where, index) > 0) return std::nullopt;
+      used.push_back(index);
+      return changes.emplace_back(
+          Scope(query_, chain, bound).instance(result_.derivation[index].theorem(), part.term()));
+    };
+    const Theorem whole = rewrite_all(kernel_, chain.last(), replacement);
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    if (!used.empty()) chain.add({Reason::lemma, whole, std::move(changes), {}, std::move(used)});
+  }
+
+  Kernel kernel_;
+  Expression query_;
+  const std::function<void(Chain&)>& simplify_;
+  bool defines_ = false;
+  std::unordered_map<Shape, Piece> pieces_;
+  std::map<Term, std::size_t> lemmas_;
+  Identification result_;
+};
+
+}  // namespace
+
+Identification replay(Chain chain, const std::vector<PlanPtr>& plans, Polish polish,
+                      const std::function<void(Chain&)>& simplify) {
+  Replay replay(chain, plans, polish, simplify);
+  return std::move(replay).finish(std::move(chain));
+}
+
+}  // namespace docalc

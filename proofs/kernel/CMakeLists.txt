@@ -1,0 +1,1 @@
+docalc_layer(kernel USES symbolic)

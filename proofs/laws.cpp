@@ -1,0 +1,132 @@
+#include <algorithm>
+
+#include <docalc/proofs/laws.hpp>
+
+namespace docalc {
+namespace {
+
+Theorem rewrite_below(const Kernel& kernel, const Expression& whole, std::span<const std::size_t> address,
+                      const Theorem& theorem) {
+  if (address.empty()) return kernel.transitivity(kernel.reflexivity(whole), theorem);
+  std::vector<Theorem> parts;
+  parts.reserve(whole.parts().size());
+  for (const Expression& part : whole.parts()) {
+    parts.push_back(parts.size() == address.front() ? rewrite_below(kernel, part, address.subspan(1), theorem)
+                                                    : kernel.reflexivity(part));
+  }
+  return kernel.congruence(whole, parts);
+}
+
+Theorem rewrite_all_below(const Kernel& kernel, const Expression& whole, const Replacement& replacement,
+                          std::vector<Symbol>& bound) {
+  if (auto theorem = replacement(whole, bound)) return *std::move(theorem);
+  if (whole.parts().empty()) return kernel.reflexivity(whole);
+  bound.insert(bound.end(), whole.bound().begin(), whole.bound().end());
+  std::vector<Theorem> parts;
+  for (const Expression& part : whole.parts())
+    parts.push_back(rewrite_all_below(kernel, part, replacement, bound));
+  bound.resize(bound.size() - whole.bound().size());
+  return kernel.congruence(whole, parts);
+}
+
+bool locate(const Expression& whole, const Expression& part, Address& address) {
+  if (whole == part) return true;
+  for (std::size_t i = 0; i < whole.parts().size(); ++i) {
+    address.push_back(i);
+    if (locate(whole.parts()[i], part, address)) return true;
+    address.pop_back();
+  }
+  return false;
+}
+
+Theorem product_of(const Kernel& kernel, const Theorem& a, const Theorem& b) {
+  const Expression two_factors = Expression::number("2") * Expression::number("2");
+  return kernel.congruence(two_factors, {a, b});
+}
+
+/// P(first, later | w) = P(later | first, w) P(first | w)
+Theorem split(const Kernel& kernel, const Term& term, const Events& first, const Events& later) {
+  const Theorem conditional =
+      kernel.conditioning({later, term.actions, joined(term.observations, first)}, first);
+  const Expression marginal = Expression::term({first, term.actions, term.observations});
+  const Theorem product = product_of(kernel, kernel.symmetry(conditional), kernel.reflexivity(marginal));
+  return kernel.transitivity(kernel.algebra(Expression::term(term), product.left()), product);
+}
+
+Theorem total_expectation(const Kernel& kernel, const Term& term, const Events& over) {
+  const Term within{term.outcomes, term.actions, joined(term.observations, over)};
+  const Expression inner = Expression::term(within);
+  const Symbol symbol =
+      fresh_symbol(term.outcomes.front().variable, [&](Symbol s) { return inner.mentions(s); });
+  const Theorem defined = kernel.expectation(term, symbol.primes);
+  const Theorem expanded =
+      rewrite_at(kernel, defined.right(), {0, 1},
+                 total_probability(kernel, subexpression(defined.right(), {0, 1}).term(), over));
+
+  std::vector<Symbol> symbols;
+  std::ranges::transform(over, std::back_inserter(symbols), &Event::symbol);
+  const Expression goal =
+      Expression::sum(symbols, inner * Expression::term({over, term.actions, term.observations}));
+  const Theorem unfolded = rewrite_at(kernel, goal, {0, 0}, kernel.expectation(within, symbol.primes));
+  return chained(kernel, {defined, expanded, kernel.algebra(expanded.right(), unfolded.right()),
+                          kernel.symmetry(unfolded)});
+}
+
+}  // namespace
+
+const Expression& subexpression(const Expression& whole, const Address& address) {
+  const Expression* part = &whole;
+  for (const std::size_t index : address) part = &part->parts().at(index);
+  return *part;
+}
+
+Address address_of(const Expression& whole, const Expression& part) {
+  Address address;
+  if (!locate(whole, part, address)) throw std::invalid_argument("the expression has no such part");
+  return address;
+}
+
+Theorem rewrite_at(const Kernel& kernel, const Expression& whole, const Address& address,
+                   const Theorem& theorem) {
+  return rewrite_below(kernel, whole, address, theorem);
+}
+
+Theorem rewrite_all(const Kernel& kernel, const Expression& whole, const Replacement& replacement) {
+  std::vector<Symbol> bound;
+  return rewrite_all_below(kernel, whole, replacement, bound);
+}
+
+Theorem chained(const Kernel& kernel, const std::vector<Theorem>& theorems) {
+  Theorem whole = theorems.at(0);
+  for (std::size_t i = 1; i < theorems.size(); ++i) whole = kernel.transitivity(whole, theorems[i]);
+  return whole;
+}
+
+Theorem chain_rule(const Kernel& kernel, const Term& term, const std::vector<Events>& blocks) {
+  if (blocks.size() <= 1) return kernel.reflexivity(Expression::term(term));
+  // Halving keeps a long chain from being rewritten once for each of its blocks.
+  const auto middle = blocks.begin() + std::ssize(blocks) / 2;
+  const std::vector<Events> first(blocks.begin(), middle);
+  const std::vector<Events> later(middle, blocks.end());
+  const auto flat = [](const std::vector<Events>& some) {
+    Events events;
+    for (const Events& block : some) events.insert(events.end(), block.begin(), block.end());
+    return joined(std::move(events), {});
+  };
+  const Theorem halves = split(kernel, term, flat(first), flat(later));
+  if (blocks.size() == 2) return halves;
+  const std::vector<Expression>& factors = halves.right().parts();
+  return kernel.transitivity(
+      halves, kernel.congruence(halves.right(), {chain_rule(kernel, factors.at(0).term(), later),
+                                                 chain_rule(kernel, factors.at(1).term(), first)}));
+}
+
+Theorem total_probability(const Kernel& kernel, const Term& term, const Events& over) {
+  if (term.is_expectation()) return total_expectation(kernel, term, over);
+  const Theorem summed = kernel.marginalization(term, over);
+  const Term& joint = subexpression(summed.right(), {0}).term();
+  return kernel.transitivity(summed,
+                             kernel.congruence(summed.right(), {split(kernel, joint, over, term.outcomes)}));
+}
+
+}  // namespace docalc

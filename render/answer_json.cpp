@@ -1,0 +1,65 @@
+#include <docalc/render/answer_json.hpp>
+#include <docalc/render/answer_text.hpp>
+#include <docalc/symbolic/print.hpp>
+
+namespace docalc {
+namespace {
+
+void add_fields(Json& json, const Graph& graph, const Identification& identification) {
+  json["formula"] = to_text(graph, identification.formula());
+  if (!identification.name.empty()) json["name"] = identification.name;
+  json["where"] = Json::array();
+  for (const std::size_t index : identification.where) {
+    const Chain& lemma = identification.derivation[index];
+    json["where"].push_back(
+        {{"term", to_text(graph, lemma.start())}, {"formula", to_text(graph, lemma.last())}});
+  }
+  json["any_value"] = Json::array();
+  for (const Symbol symbol : identification.any_value()) {
+    json["any_value"].push_back(graph.name(symbol.variable) + std::string(symbol.primes, '\''));
+  }
+  for (const Chain& chain : identification.derivation) json["derivation"].push_back(to_json(graph, chain));
+}
+
+}  // namespace
+
+Json to_json(const Graph& graph, const Separation& separation) {
+  Json json;
+  json["text"] = to_text(graph, separation);
+  json["separates"] = Json::array({graph.names(separation.a), graph.names(separation.b)});
+  json["given"] = graph.names(separation.given);
+  json["edges_into_removed"] = graph.names(separation.cut.into);
+  json["edges_out_of_removed"] = graph.names(separation.cut.out_of);
+  return json;
+}
+
+Json to_json(const Graph& graph, const Chain& chain) {
+  Json json;
+  json["start"] = to_text(graph, chain.start());
+  Json& steps = json["steps"] = Json::array();
+  for (const Step& step : chain.steps()) {
+    Json& entry = steps.emplace_back();
+    entry["by"] = name_of(step.by);
+    entry["gives"] = to_text(graph, step.gives());
+    if (step.separation) entry["separation"] = to_json(graph, *step.separation);
+    if (!step.lemmas.empty()) entry["lemmas"] = step.lemmas;
+  }
+  return json;
+}
+
+Json to_json(const Graph& graph, const Answer& answer) {
+  Json json;
+  json["query"] = to_text(graph, answer.query);
+  json["status"] = name_of(answer.status);
+  if (answer.identification) add_fields(json, graph, *answer.identification);
+  for (const Identification& other : answer.alternatives)
+    add_fields(json["alternatives"].emplace_back(), graph, other);
+  if (answer.hedge) {
+    json["hedge"]["inner"] = graph.names(answer.hedge->inner);
+    json["hedge"]["outer"] = graph.names(answer.hedge->outer);
+  }
+  if (!answer.reason.empty()) json["reason"] = answer.reason;
+  return json;
+}
+
+}  // namespace docalc

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include <docalc/proofs/answer.hpp>
+#include <docalc/render/style.hpp>
+
+namespace docalc {
+
+/// "A <- B <-> C"
+std::string to_text(const Graph& graph, const Path& path);
+/// "Y _||_ X | Z without edges out of X"
+std::string to_text(const Graph& graph, const Separation& separation);
+
+/// "rule 2", or "lemmas 1 and 3".
+std::string citation(const Step& step);
+
+/// Numbered lines with their reasons, the lemmas first.
+std::string to_text(const Graph& graph, const Derivation& derivation, const Style& style);
+std::string to_text(const Graph& graph, const Answer& answer, const Style& style);
+
+}  // namespace docalc

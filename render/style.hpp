@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace docalc {
+
+enum class Format : std::uint8_t { text, json, latex, markdown, html, proof, svg, tikz, dot, dagitty, csv };
+
+std::string_view name_of(Format format);
+/// Throws InputError for a word that names none.
+Format format_named(std::string_view name);
+
+/// How much of a derivation is shown.
+enum class Detail : std::uint8_t {
+  brief,  ///< The formula alone.
+  paper,  ///< Runs of like steps are joined into one line.
+  full,
+};
+
+enum class Ink : std::uint8_t { strong, faint, good, bad, doubtful, changed };
+
+/// How results are laid out. Nothing in it changes what they say.
+struct Style {
+  std::size_t width = 100;  ///< Columns of text.
+  bool colour = false;
+  Detail detail = Detail::full;
+
+  /// The text between a terminal's colour codes, if colour is on.
+  std::string paint(Ink ink, std::string_view text) const;
+  /// The words in lines of at most `width` columns where they allow it, each indented and ended.
+  std::string wrap(std::string_view words, std::size_t indent = 0) const;
+};
+
+}  // namespace docalc

@@ -1,0 +1,1 @@
+docalc_layer(symbolic USES graph)

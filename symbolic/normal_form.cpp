@@ -1,0 +1,227 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <docalc/base/rational.hpp>
+#include <docalc/symbolic/normal_form.hpp>
+#include <docalc/symbolic/substitution.hpp>
+
+namespace docalc {
+namespace {
+
+using Kind = Expression::Kind;
+
+/// Atoms with their powers, none zero. An atom is a term, a value, a sum in normal form, or an addition
+/// in normal form that stands below a line.
+using Monomial = std::map<Expression, int>;
+/// Monomials with their coefficients, none zero.
+using Polynomial = std::map<Monomial, Rational>;
+
+constexpr std::size_t most_addends = 4096;
+struct NoNormalForm {};
+
+Polynomial expand(const Expression& expression);
+
+template <class Key, class Amount>
+void add_to(std::map<Key, Amount>& amounts, Key key, const Amount& amount) {
+  const auto entry = amounts.try_emplace(std::move(key), 0).first;
+  if ((entry->second += amount) == 0) amounts.erase(entry);
+}
+
+void multiply(Monomial& product, const Monomial& factor, int power = 1) {
+  for (const auto& [atom, own] : factor) add_to(product, atom, own * power);
+}
+
+Polynomial times(Polynomial a, const Polynomial& b) {
+  if (a.size() * b.size() > most_addends) throw NoNormalForm{};
+  Polynomial product;
+  while (!a.empty()) {
+    auto left = a.extract(a.begin());
+    std::size_t remaining = b.size();
+    for (const auto& [right, coefficient] : b) {
+      Monomial monomial = --remaining == 0 ? std::move(left.key()) : left.key();
+      multiply(monomial, right);
+      add_to(product, std::move(monomial), left.mapped() * coefficient);
+    }
+  }
+  return product;
+}
+
+Expression written(const Monomial& monomial, const Rational& coefficient = 1) {
+  std::vector<Expression> top;
+  std::vector<Expression> bottom;
+  if (abs(coefficient.numerator()) != 1)
+    top.push_back(Expression::number(mpz_class(abs(coefficient.numerator())).get_str()));
+  if (coefficient.denominator() != 1)
+    bottom.push_back(Expression::number(coefficient.denominator().get_str()));
+  for (const auto& [atom, power] : monomial) {
+    auto& side = power > 0 ? top : bottom;
+    side.insert(side.end(), static_cast<std::size_t>(std::abs(power)), atom);
+  }
+  Expression result = Expression::product(std::move(top));
+  if (!bottom.empty()) result = result / Expression::product(std::move(bottom));
+  return coefficient.sign() < 0 ? Expression::negation(result) : result;
+}
+
+Expression written(const Polynomial& polynomial) {
+  std::vector<Expression> addends;
+  for (const auto& [monomial, coefficient] : polynomial) addends.push_back(written(monomial, coefficient));
+  return Expression::addition(std::move(addends));
+}
+
+Polynomial inverse(const Polynomial& polynomial) {
+  if (polynomial.empty()) throw NoNormalForm{};
+  if (polynomial.size() > 1) return {{Monomial{{written(polynomial), -1}}, 1}};
+  Monomial monomial;
+  multiply(monomial, polynomial.begin()->first, -1);
+  return {{std::move(monomial), 1 / polynomial.begin()->second}};
+}
+
+/// The monomial after a renaming of its symbols that merges no two of them.
+Monomial renamed(const Monomial& monomial, const Substitution& renaming) {
+  Monomial result;
+  for (const auto& [atom, power] : monomial) {
+    const Expression changed = substitute(atom, renaming);
+    add_to(result, changed == atom || changed.parts().empty() ? changed : written(expand(changed)), power);
+  }
+  return result;
+}
+
+/// A hash of how the body uses one bound symbol, whatever the bound symbols are called.
+std::size_t role_of(Symbol symbol, const std::set<Symbol>& bound, const Monomial& body) {
+  Substitution blanks;
+  for (const Symbol other : bound) blanks[other] = Value::of(other == symbol ? "this" : "other");
+  std::size_t role = 0;
+  for (const auto& [atom, power] : body) {
+    if (atom.mentions(symbol)) role += substitute(atom, blanks).hash() * static_cast<std::size_t>(power);
+  }
+  return role;
+}
+
+/// One sum as an atom, each bound symbol with the fewest primes that capture nothing.
+Expression sum_atom(const std::set<Symbol>& bound, const Monomial& body) {
+  const Expression as_given = Expression::sum({bound.begin(), bound.end()}, written(body));
+  std::map<Node, std::vector<Symbol>> by_variable;
+  for (const Symbol symbol : bound) by_variable[symbol.variable].push_back(symbol);
+
+  std::set<Symbol> names;
+  Substitution renaming;
+  for (auto& [variable, symbols] : by_variable) {
+    if (symbols.size() > 1) {
+      std::map<Symbol, std::size_t> roles;
+      for (const Symbol symbol : symbols) roles[symbol] = role_of(symbol, bound, body);
+      std::ranges::stable_sort(symbols, {}, [&](Symbol symbol) { return roles[symbol]; });
+    }
+    for (const Symbol symbol : symbols) {
+      const Symbol name =
+          fresh_symbol(variable, [&](Symbol s) { return as_given.mentions(s) || names.contains(s); });
+      names.insert(name);
+      if (name != symbol) renaming[symbol] = Value::symbol(name.primes);
+    }
+  }
+  return renaming.empty() ? as_given
+                          : Expression::sum({names.begin(), names.end()}, written(renamed(body, renaming)));
+}
+
+/// Makes the sums that stand above the line in a sum's body part of that sum, if they depend on it.
+Monomial merge_inner_sums(std::set<Symbol>& bound, const Monomial& body) {
+  std::set<Symbol> taken = bound;
+  for (const auto& [atom, power] : body) taken.insert(atom.free_symbols().begin(), atom.free_symbols().end());
+  Monomial merged;
+  for (const auto& [atom, power] : body) {
+    const bool depends =
+        std::ranges::any_of(atom.free_symbols(), [&](Symbol s) { return bound.contains(s); });
+    if (!atom.is(Kind::sum) || power < 0 || !depends) {
+      add_to(merged, atom, power);
+      continue;
+    }
+    const Polynomial inner = expand(atom.parts().front());
+    if (inner.size() != 1 || inner.begin()->second != 1) throw NoNormalForm{};
+    for (int copy = 0; copy < power; ++copy) {
+      Substitution renaming;
+      for (const Symbol symbol : atom.bound()) {
+        const Symbol name = fresh_symbol(symbol.variable, [&](Symbol s) { return taken.contains(s); });
+        taken.insert(name);
+        bound.insert(name);
+        renaming[symbol] = Value::symbol(name.primes);
+      }
+      multiply(merged, renamed(inner.begin()->first, renaming));
+    }
+  }
+  return merged;
+}
+
+/// The sum of a monomial: one sum for each group of factors that the bound symbols tie together, times the
+/// factors that have none of them.
+Monomial summed(std::set<Symbol> bound, const Monomial& nested) {
+  Monomial rest = merge_inner_sums(bound, nested);
+  std::multimap<Symbol, Expression> users;
+  for (const auto& [atom, power] : rest) {
+    for (const Symbol symbol : atom.free_symbols()) {
+      if (bound.contains(symbol)) users.emplace(symbol, atom);
+    }
+  }
+  Monomial sums;
+  while (!bound.empty()) {
+    std::vector<Symbol> group{bound.extract(bound.begin()).value()};
+    Monomial body;
+    for (std::size_t next = 0; next < group.size(); ++next) {
+      for (auto [user, end] = users.equal_range(group[next]); user != end; ++user) {
+        if (!body.insert(rest.extract(user->second)).inserted) continue;
+        for (const Symbol symbol : user->second.free_symbols()) {
+          if (bound.erase(symbol) > 0) group.push_back(symbol);
+        }
+      }
+    }
+    add_to(sums, sum_atom({group.begin(), group.end()}, body), 1);
+  }
+  multiply(rest, sums);
+  return rest;
+}
+
+Polynomial expand(const Expression& expression) {
+  const std::vector<Expression>& parts = expression.parts();
+  Polynomial result;
+  switch (expression.kind()) {
+    case Kind::term:
+    case Kind::value:
+      result[{{expression, 1}}] = 1;
+      break;
+    case Kind::number:
+      add_to(result, {}, Rational::parse(expression.literal()).value());
+      break;
+    case Kind::product:
+      result[{}] = 1;
+      for (const Expression& factor : parts) result = times(std::move(result), expand(factor));
+      break;
+    case Kind::ratio:
+      result = times(expand(parts[0]), inverse(expand(parts[1])));
+      break;
+    case Kind::negation:
+      result = times(expand(parts[0]), {{Monomial{}, -1}});
+      break;
+    case Kind::addition:
+      for (const Expression& addend : parts) {
+        for (const auto& [monomial, coefficient] : expand(addend)) add_to(result, monomial, coefficient);
+      }
+      break;
+    case Kind::sum:
+      for (const auto& [monomial, coefficient] : expand(parts[0])) {
+        add_to(result, summed({expression.bound().begin(), expression.bound().end()}, monomial), coefficient);
+      }
+      break;
+  }
+  return result;
+}
+
+}  // namespace
+
+std::optional<Expression> normal_form(const Expression& expression) {
+  try {
+    return written(expand(expression));
+  } catch (const NoNormalForm&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace docalc

@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <array>
+
+#include <docalc/base/rational.hpp>
+#include <docalc/base/text.hpp>
+#include <docalc/symbolic/print.hpp>
+
+namespace docalc {
+namespace {
+
+using Kind = Expression::Kind;
+
+bool is_word(std::string_view text) {
+  if (text.empty() || is_digit(text.front())) return false;
+  while (const std::size_t length = word_character(text)) text.remove_prefix(length);
+  return text.empty();
+}
+
+bool is_number(std::string_view text) {
+  return text.find_first_of("/+eE") == std::string_view::npos && Rational::parse(text).has_value();
+}
+
+class Printer {
+ public:
+  explicit Printer(const Graph& graph) : graph_(graph) {}
+
+  template <class Printable>
+  std::string operator()(const Printable& printable) && {
+    print(printable);
+    return std::move(out_);
+  }
+
+ private:
+  template <class Items>
+  void print_list(const Items& items) {
+    for (const auto& item : items) {
+      if (&item != &items.front()) out_ += ", ";
+      print(item);
+    }
+  }
+
+  void print(Symbol symbol) {
+    out_ += quoted_if_needed(graph_.name(symbol.variable));
+    out_.append(symbol.primes, '\'');
+  }
+
+  void print(const Event& event) { print(event, false); }
+
+  /// X' and X=1; Y'[X=1] and Y[X=1]=0; in a world, M=M[X=0].
+  void print(const Event& event, bool in_world) {
+    const std::string& name = graph_.name(event.variable);
+    if (in_world && event.value.kind == Value::Kind::random) {
+      out_ += quoted_if_needed(name) + '=';
+      if (event.world.empty()) out_ += quoted_if_needed(name) + "[]";
+      if (event.world.empty()) return;
+    }
+    print(event.symbol());
+    for (const Event& setting : event.world) {
+      out_ += &setting == &event.world.front() ? "[" : ", ";
+      print(setting, true);
+    }
+    if (!event.world.empty()) out_ += ']';
+    if (event.value.kind != Value::Kind::constant) return;
+    // Unquoted, the y of Y=y would be read as a symbol.
+    const std::string& constant = event.value.constant;
+    const bool plain =
+        (is_number(constant) || is_word(constant)) && case_folded(constant) != case_folded(name);
+    out_ += '=' + (plain ? constant : in_quotes(constant));
+  }
+
+  void print(const Term& term) {
+    out_ += term.is_expectation() ? "E[" : "P(";
+    print_list(term.outcomes);
+    if (!term.actions.empty() || !term.observations.empty()) out_ += " | ";
+    if (!term.actions.empty()) {
+      out_ += "do(";
+      print_list(term.actions);
+      out_ += term.observations.empty() ? ")" : "), ";
+    }
+    print_list(term.observations);
+    out_ += term.is_expectation() ? ']' : ')';
+  }
+
+  void print_value(const Event& event) {
+    if (!event.has_symbol()) {
+      out_ += event.value.constant;
+      return;
+    }
+    const std::string& name = graph_.name(event.variable);
+    const std::string folded = case_folded(name);
+    const bool is_operator = folded == "p" || folded == "pr" || folded == "e" || folded.starts_with("sum");
+    out_ += is_operator ? in_quotes(name) : quoted_if_needed(name);
+    out_.append(event.value.primes, '\'');
+  }
+
+  void print_part(const Expression& whole, std::size_t index) {
+    const bool bracketed = needs_brackets(whole, index);
+    if (bracketed) out_ += '(';
+    print(whole.parts()[index]);
+    if (bracketed) out_ += ')';
+  }
+
+  void print(const Expression& expression) {
+    const std::vector<Expression>& parts = expression.parts();
+    switch (expression.kind()) {
+      case Kind::term:
+        return print(expression.term());
+      case Kind::value:
+        return print_value(expression.value());
+      case Kind::number:
+        out_ += expression.literal();
+        return;
+      case Kind::sum:
+        out_ += "sum_{";
+        print_list(expression.bound());
+        out_ += "} ";
+        return print_part(expression, 0);
+      case Kind::negation:
+        out_ += '-';
+        return print_part(expression, 0);
+      case Kind::product:
+      case Kind::ratio:
+      case Kind::addition:
+        if (parts.empty()) out_ += '1';
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+          const bool subtracts = i > 0 && expression.is(Kind::addition) && parts[i].is(Kind::negation);
+          if (i > 0)
+            out_ += expression.is(Kind::product) ? " "
+                    : expression.is(Kind::ratio) ? " / "
+                    : subtracts                  ? " - "
+                                                 : " + ";
+          print_part(subtracts ? parts[i] : expression, subtracts ? 0 : i);
+        }
+    }
+  }
+
+  const Graph& graph_;
+  std::string out_;
+};
+
+/// True if whatever follows would be read as part of a sum's body.
+bool ends_in_sum(const Expression& expression) {
+  return expression.is(Kind::sum) ||
+         (expression.is(Kind::product) && !expression.is_one() && expression.parts().back().is(Kind::sum));
+}
+
+}  // namespace
+
+std::string in_quotes(std::string_view text) {
+  std::string result = "\"";
+  for (const char byte : text) {
+    if (byte == '"' || byte == '\\') result += '\\';
+    result += byte;
+  }
+  return result + '"';
+}
+
+std::string quoted_if_needed(std::string_view name) {
+  return is_word(name) ? std::string(name) : in_quotes(name);
+}
+
+std::string to_text(const Graph& graph, Symbol symbol) { return Printer(graph)(symbol); }
+std::string to_text(const Graph& graph, const Event& event) { return Printer(graph)(event); }
+std::string to_text(const Graph& graph, const Term& term) { return Printer(graph)(term); }
+std::string to_text(const Graph& graph, const Expression& expression) { return Printer(graph)(expression); }
+
+bool needs_brackets(const Expression& whole, std::size_t part) {
+  const Expression& inner = whole.parts()[part];
+  const bool is_signed = inner.is(Kind::addition) || inner.is(Kind::negation);
+  switch (whole.kind()) {
+    case Kind::ratio:
+      return !inner.parts().empty();
+    case Kind::product:
+      return is_signed || (!inner.parts().empty() && part + 1 < whole.parts().size());
+    case Kind::addition:
+      return ends_in_sum(inner);
+    case Kind::negation:
+      return is_signed || ends_in_sum(inner);
+    default:
+      return is_signed;
+  }
+}
+
+}  // namespace docalc
