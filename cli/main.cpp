@@ -6,9 +6,10 @@ int main(int argc, char** argv) {
                   .summary = "A do-calculus engine that proves its answers",
                   .examples = {"docalc derive smoking.causal", "docalc derive --help"},
                   .subcommands = commands()};
-  program.subcommands.push_back({.name = "graph",
-                                 .summary = "Ask about a graph, convert it or draw it",
-                                 .examples = {"docalc graph adjust study.dagitty", "docalc graph adjust --help"},
-                                 .subcommands = graph_verbs()});
+  program.subcommands.push_back(
+      {.name = "graph",
+       .summary = "Ask about a graph, convert it or draw it",
+       .examples = {"docalc graph adjust study.dagitty", "docalc graph adjust --help"},
+       .subcommands = graph_verbs()});
   return run_program(program, argc, argv);
 }

@@ -24,7 +24,9 @@ Expression expression_of(const Graph& graph, const std::string& text) {
   return read_expression({source, source.all()}, graph, Latents::allowed);
 }
 
-NodeSet nodes_of(const Graph& graph, const std::string& names) { return named_nodes(graph, {names}, "names"); }
+NodeSet nodes_of(const Graph& graph, const std::string& names) {
+  return named_nodes(graph, {names}, "names");
+}
 
 std::string error_of(const std::string& text) {
   try {
@@ -50,7 +52,8 @@ Graph random_graph(Random& random, std::size_t size) {
   std::vector<Edge> directed;
   std::vector<Edge> bidirected;
   for (std::size_t index = 1; index < size; ++index) {
-    for (std::size_t count = 1 + below(random, 3); count > 0; --count) directed.push_back(edge_into(index, span));
+    for (std::size_t count = 1 + below(random, 3); count > 0; --count)
+      directed.push_back(edge_into(index, span));
   }
   for (std::size_t count = size * (20 + below(random, 70)) / 100; count > 0 && size > 1; --count) {
     bidirected.push_back(edge_into(1 + below(random, size - 1), 2 * span));
@@ -68,8 +71,10 @@ NodeSet random_subset(Random& random, const NodeSet& nodes, std::size_t odds) {
 
 Shape random_effect(Random& random, const Graph& graph, bool conditional) {
   const NodeSet observed = graph.observed() - graph.indicators();
-  Shape shape{NodeSet{graph.in_order(observed).back()} | some_of(random, observed, below(random, 4) == 0 ? 1 : 0)};
-  shape.actions = some_of(random, (ancestors(graph, shape.outcomes) & observed) - shape.outcomes, 1 + below(random, 3));
+  Shape shape{NodeSet{graph.in_order(observed).back()} |
+              some_of(random, observed, below(random, 4) == 0 ? 1 : 0)};
+  shape.actions =
+      some_of(random, (ancestors(graph, shape.outcomes) & observed) - shape.outcomes, 1 + below(random, 3));
   if (conditional) shape.observations = some_of(random, observed - shape.variables(), 1 + below(random, 2));
   return shape;
 }

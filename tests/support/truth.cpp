@@ -27,11 +27,16 @@ constexpr int total_weight = 8;
 }  // namespace
 
 Truth::Truth(Graph graph, Random& random)
-    : graph_(std::move(graph)), random_(random()), sizes_(graph_.size(), 2), hidden_(graph_.bidirected_edges()) {
+    : graph_(std::move(graph)),
+      random_(random()),
+      sizes_(graph_.size(), 2),
+      hidden_(graph_.bidirected_edges()) {
   const auto larger = static_cast<Node>(below(random_, graph_.size()));
   if (!graph_.indicators().contains(larger)) sizes_[larger] = 3;
-  for (std::size_t i = 0; i < hidden_.size(); ++i) hidden_weights_.push_back(1 + static_cast<int>(below(random_, 2)));
-  for (const int size : sizes_) noise_weights_.push_back(size == 2 ? std::vector{1, 2, 5} : std::vector{1, 1, 2, 4});
+  for (std::size_t i = 0; i < hidden_.size(); ++i)
+    hidden_weights_.push_back(1 + static_cast<int>(below(random_, 2)));
+  for (const int size : sizes_)
+    noise_weights_.push_back(size == 2 ? std::vector{1, 2, 5} : std::vector{1, 1, 2, 4});
 }
 
 int Truth::value_of(const Event& event, const Point& at) const {
@@ -43,7 +48,8 @@ int Truth::response(Node node, const Values& world, std::size_t bits, int noise)
   std::vector<int> inputs{static_cast<int>(node)};
   for (const Node parent : graph_.parents(node)) inputs.push_back(world[parent]);
   for (std::size_t i = 0; i < hidden_.size(); ++i) {
-    if (hidden_[i].from == node || hidden_[i].to == node) inputs.push_back(static_cast<int>((bits >> i) & 1U));
+    if (hidden_[i].from == node || hidden_[i].to == node)
+      inputs.push_back(static_cast<int>((bits >> i) & 1U));
   }
   std::vector<int>& table = tables_[inputs];
   while (table.size() < noise_weights_[node].size()) {
@@ -62,9 +68,10 @@ long Truth::weight(std::size_t place, std::size_t bits, Worlds& worlds) {
     Values values;
     bool possible = true;
     for (const Worlds::World& world : worlds.all) {
-      values.push_back(world.set.contains(node)      ? world.set.at(node)
-                       : world.copied.contains(node) ? values[world.copied.at(node)]
-                                                     : response(node, world.values, bits, static_cast<int>(noise)));
+      values.push_back(world.set.contains(node) ? world.set.at(node)
+                       : world.copied.contains(node)
+                           ? values[world.copied.at(node)]
+                           : response(node, world.values, bits, static_cast<int>(noise)));
       possible = possible && (!world.required.contains(node) || world.required.at(node) == values.back());
     }
     if (possible) outcomes[values] += noise_weights_[node][noise];
@@ -82,7 +89,8 @@ Rational Truth::chance(const Events& events, const Events& actions, const Point&
   const NodeSet named = variables(events);
   const auto add_world = [&](const auto& self, const Events& settings) -> std::size_t {
     Worlds::World world{.values = Values(graph_.size())};
-    for (const Node indicator : graph_.marks().transport) world.set[indicator] = named.contains(indicator) ? 1 : 0;
+    for (const Node indicator : graph_.marks().transport)
+      world.set[indicator] = named.contains(indicator) ? 1 : 0;
     for (const Event& setting : joined(settings, actions)) {
       if (setting.value.kind == Value::Kind::random) {
         world.copied[setting.variable] = self(self, setting.world);
@@ -130,11 +138,14 @@ Rational Truth::value(const Expression& expression, const Point& at) {
       result += value * this->value(Expression::term(probability), at);
     }
   } else if (expression.is(Kind::term)) {
-    result = chance(joined(term.outcomes, term.observations), term.actions, at) / chance(term.observations, term.actions, at);
+    result = chance(joined(term.outcomes, term.observations), term.actions, at) /
+             chance(term.observations, term.actions, at);
   } else if (expression.is(Kind::sum)) {
     const Symbol symbol = expression.bound().front();
-    const Expression rest = Expression::sum({expression.bound().begin() + 1, expression.bound().end()}, parts[0]);
-    for (used[symbol] = 0; used[symbol] < sizes_[symbol.variable]; ++used[symbol]) result += value(rest, used);
+    const Expression rest =
+        Expression::sum({expression.bound().begin() + 1, expression.bound().end()}, parts[0]);
+    for (used[symbol] = 0; used[symbol] < sizes_[symbol.variable]; ++used[symbol])
+      result += value(rest, used);
     used.erase(symbol);
   } else if (expression.is(Kind::product)) {
     result = 1;

@@ -14,7 +14,8 @@ Event random_event(Random& random, Node variable, bool counterfactual) {
                                               : Value::symbol(static_cast<unsigned>(below(random, 3)))};
   if (counterfactual) {
     event.world = {random_event(random, 0, false)};
-    if (below(random, 2) == 0) event.world.push_back({1, Value::random(), below(random, 2) == 0 ? event.world : Events{}});
+    if (below(random, 2) == 0)
+      event.world.push_back({1, Value::random(), below(random, 2) == 0 ? event.world : Events{}});
   }
   return event;
 }
@@ -27,7 +28,9 @@ Expression random_term(Random& random, const Graph& graph) {
   if (mean) term.outcomes[0].value = Value::random();
   for (const Node node : random_subset(random, graph.nodes() - NodeSet{first}, 4)) {
     const std::size_t slot = below(random, 3);
-    (slot == 0 && !mean ? term.outcomes : slot == 1 && !counterfactual ? term.actions : term.observations)
+    (slot == 0 && !mean             ? term.outcomes
+     : slot == 1 && !counterfactual ? term.actions
+                                    : term.observations)
         .push_back(random_event(random, node, false));
   }
   return Expression::term(term);
@@ -35,7 +38,8 @@ Expression random_term(Random& random, const Graph& graph) {
 
 Expression random_expression(Random& random, const Graph& graph, int depth) {
   const auto part = [&] { return random_expression(random, graph, depth - 1); };
-  const Symbol symbol{static_cast<Node>(below(random, graph.size())), static_cast<unsigned>(below(random, 2))};
+  const Symbol symbol{static_cast<Node>(below(random, graph.size())),
+                      static_cast<unsigned>(below(random, 2))};
   switch (depth == 0 ? 0 : below(random, 9)) {
     case 1:
       return Expression::product({part(), part()});
@@ -61,8 +65,9 @@ Expression random_expression(Random& random, const Graph& graph, int depth) {
 TEST_CASE("canonical text is printed as it is read") {
   const Graph graph = graph_of(awkward_names);
   for (const char* const text :
-       {"P(Y | do(X), Z)", "sum_{Z} P(Z | X) sum_{X'} P(Y | X', Z) P(X')", "(sum_{Z} P(X, Y | Z)) / (sum_{Z} P(X | Z))",
-        "E[Y | do(X=1)] - E[Y | do(X=0)]", "P(Y[X=1]=1 | X=0, Y=0)", "E[Y[X=1, Z=Z[X=0]]]", "P(\"two words\" | Größe)", "1"}) {
+       {"P(Y | do(X), Z)", "sum_{Z} P(Z | X) sum_{X'} P(Y | X', Z) P(X')",
+        "(sum_{Z} P(X, Y | Z)) / (sum_{Z} P(X | Z))", "E[Y | do(X=1)] - E[Y | do(X=0)]",
+        "P(Y[X=1]=1 | X=0, Y=0)", "E[Y[X=1, Z=Z[X=0]]]", "P(\"two words\" | Größe)", "1"}) {
     CHECK(to_text(graph, expression_of(graph, text)) == text);
   }
 }
