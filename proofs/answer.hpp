@@ -7,6 +7,7 @@
 
 #include <docalc/proofs/chain.hpp>
 #include <docalc/proofs/hedge.hpp>
+#include <docalc/proofs/remedy.hpp>
 
 namespace docalc {
 
@@ -21,7 +22,7 @@ struct Identification {
   /// The lemmas, by index, that define the formula's terms that are not known ones. Each uses only known
   /// terms and those before it. Empty unless writing them out would be far longer.
   std::vector<std::size_t> where;
-  /// "back-door adjustment", "front-door adjustment" or "g-formula"; empty for any other formula.
+  /// "back-door formula", "front-door formula" or "g-formula"; empty for any other formula.
   std::string name;
 
   const Expression& query() const { return derivation.back().start(); }
@@ -40,6 +41,7 @@ struct Answer {
   std::vector<Identification> alternatives;      ///< Other formulas, if they were asked for.
   std::optional<Hedge> hedge;                    ///< If a hedge is why it is not identifiable.
   std::string reason;                            ///< In sentences, unless it is identified.
+  std::vector<Remedy> remedies;                  ///< What would make it identifiable.
 };
 
 }  // namespace docalc

@@ -12,6 +12,9 @@ struct SearchSettings {
   NodeSet used;                  ///< The formula must mention these.
   NodeSet avoided;               ///< The formula must not mention these.
   std::size_t alternatives = 0;  ///< How many other formulas to look for.
+  /// Remedies cost a test for each candidate, so past this many nodes they are sought only on request.
+  static constexpr std::size_t most_nodes_for_remedies = 64;
+  bool remedies = false;
 };
 
 /// Decides whether the query can be written in known terms, and proves what it says.

@@ -6,10 +6,6 @@
 namespace docalc {
 namespace {
 
-void require(bool condition, const char* reason) {
-  if (!condition) throw Refusal(reason);
-}
-
 /// The events of `more` that `fewer` lacks, if `more` has all of `fewer`. Both are sorted.
 std::optional<Events> surplus(const Events& more, const Events& fewer) {
   if (!std::ranges::includes(more, fewer)) return std::nullopt;

@@ -21,6 +21,7 @@ class Theorem {
 
  private:
   friend class Kernel;
+  friend class WorldRules;
   Theorem(Graph graph, Expression left, Expression right)
       : graph_(std::move(graph)), left_(std::move(left)), right_(std::move(right)) {}
 
@@ -35,6 +36,10 @@ struct Refusal : std::runtime_error {
       : std::runtime_error(reason), open(std::move(path)) {}
   std::optional<Path> open;
 };
+
+inline void require(bool condition, const char* reason) {
+  if (!condition) throw Refusal(reason);
+}
 
 /// Pearl's rules, under their numbers.
 enum class Rule : std::uint8_t {
@@ -74,6 +79,7 @@ class Kernel {
   Theorem instantiation(const Theorem& theorem, const Substitution& substitution) const;
 
  private:
+  friend class WorldRules;
   void require_own(const Theorem& theorem) const;
   void require_meaningful(const Term& term) const;
 
