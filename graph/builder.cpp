@@ -36,7 +36,7 @@ void GraphBuilder::edge(Handle from, Link link, Handle to, Span span, std::optio
 
 void GraphBuilder::mark(Handle node, Role role) { nodes_[node].roles |= flag(role); }
 
-Diagram GraphBuilder::build() const {
+Diagram GraphBuilder::build(Undirected undirected) const {
   std::vector<Handle> handles(nodes_.size());
   std::iota(handles.begin(), handles.end(), 0);
   std::ranges::sort(handles,
@@ -65,6 +65,11 @@ Diagram GraphBuilder::build() const {
   std::vector<Edge> directed;
   std::vector<Edge> bidirected;
   for (const EdgeEntry& edge : edges_) {
+    if (edge.link == Link::undirected && undirected == Undirected::allowed) {
+      const auto [from, to] = std::minmax(number[edge.from], number[edge.to]);
+      diagram.undirected.push_back({from, to});
+      continue;
+    }
     if (edge.link == Link::undirected) {
       const std::string &a = nodes_[edge.from].name, &b = nodes_[edge.to].name;
       refuse(
@@ -78,9 +83,12 @@ Diagram GraphBuilder::build() const {
     const Node from = number[edge.from];
     const Node to = number[edge.to];
     if (edge.link == Link::directed) diagram.directed_bends[{from, to}] = bend;
-    if (edge.link == Link::bidirected)
-      diagram.bidirected_bends[{std::min(from, to), std::max(from, to)}] = bend;
+    const Edge ends{std::min(from, to), std::max(from, to)};
+    if (edge.link == Link::bidirected) diagram.bidirected_bends[ends] = bend;
+    if (edge.link == Link::undirected) diagram.undirected_bends[ends] = bend;
   }
+  std::ranges::sort(diagram.undirected);
+  diagram.undirected.erase(std::ranges::unique(diagram.undirected).begin(), diagram.undirected.end());
 
   try {
     diagram.graph = Graph(std::move(names), std::move(directed), std::move(bidirected), std::move(marks));

@@ -14,6 +14,8 @@ namespace docalc {
 
 enum class Role : std::uint8_t { exposure, outcome, adjusted, latent, transport, selection };
 enum class Link : std::uint8_t { directed, bidirected, undirected };
+/// Whether a job can work on an equivalence class.
+enum class Undirected : std::uint8_t { refused, allowed };
 
 /// Collects named nodes and edges in any order, and makes a diagram that does not depend on that order.
 /// Every reader of graphs goes through it. Spans point into the source, and may be left out with it.
@@ -32,8 +34,8 @@ class GraphBuilder {
   void place(Handle node, Point position) { nodes_[node].position = position; }
   void label(Handle node, std::string label) { nodes_[node].label = std::move(label); }
 
-  /// Throws InputError for a cycle, an undirected edge, or marks that contradict the edges.
-  Diagram build() const;
+  /// Throws InputError for a cycle, a refused undirected edge, or marks that contradict the edges.
+  Diagram build(Undirected undirected = Undirected::refused) const;
 
  private:
   struct NodeEntry {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include <docalc/graph/graph.hpp>
 
@@ -25,6 +26,10 @@ struct Diagram {
   std::map<Node, std::string> labels;
   std::map<Edge, Point> directed_bends;    ///< The control points of curved arrows.
   std::map<Edge, Point> bidirected_bends;  ///< Keyed from the lesser node.
+  /// Edges of unknown direction: sorted, each once, from its lesser node. `graph` lacks them, so if there are
+  /// any it is not a causal graph, but what the members of an equivalence class have in common.
+  std::vector<Edge> undirected;
+  std::map<Edge, Point> undirected_bends;
 };
 
 }  // namespace docalc

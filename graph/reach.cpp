@@ -43,16 +43,19 @@ Reached reach(const Graph& graph, const Walks& walks) {
       NodeSet& entered = by == Stride::backward ? reached.by_tail : reached.by_head;
       if (!closed.contains(next) && entered.insert(next)) arrivals.push_back({next, by, index});
     };
+    const auto kept = [&](Node tail, Node head) {
+      return walks.cut.keeps_arrow(tail, head) && !walks.dropped.contains(tail, head);
+    };
     const bool passes = previous == index || !walks.blockers.contains(node);
     if (passes) {
       for (const Node child : graph.children(node)) {
-        if (walks.cut.keeps_arrow(node, child)) enter(child, Stride::forward);
+        if (kept(node, child)) enter(child, Stride::forward);
       }
     }
     // Leaving by an arrowhead makes the node a collider if it was entered by one.
     if (stride == Stride::backward ? passes : walks.colliders.contains(node)) {
       for (const Node parent : graph.parents(node)) {
-        if (walks.cut.keeps_arrow(parent, node)) enter(parent, Stride::backward);
+        if (kept(parent, node)) enter(parent, Stride::backward);
       }
       for (const Node sibling : graph.siblings(node)) {
         if (walks.cut.keeps_bidirected(sibling, node)) enter(sibling, Stride::bidirected);

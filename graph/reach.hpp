@@ -27,6 +27,14 @@ struct Path {
   std::vector<Stride> strides;
 };
 
+/// The arrows that lead from a node of one set to a node of another.
+struct Arrows {
+  NodeSet from;
+  NodeSet to;
+
+  bool contains(Node tail, Node head) const { return from.contains(tail) && to.contains(head); }
+};
+
 /// The walks that `reach` follows. They leave `from` by any edge, and never come back to it.
 struct Walks {
   NodeSet from;
@@ -35,6 +43,7 @@ struct Walks {
   Cut cut;
   NodeSet avoided;  ///< Never entered.
   NodeSet goal;     ///< The search stops at the first of these that it meets.
+  Arrows dropped;   ///< Removed besides the cut.
 };
 
 struct Reached {
