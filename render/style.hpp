@@ -26,6 +26,8 @@ struct Style {
   std::size_t width = 100;  ///< Columns of text.
   bool colour = false;
   Detail detail = Detail::full;
+  bool fragment = false;    ///< LaTeX or HTML to paste into a document, not a whole one.
+  bool cut_graphs = false;  ///< LaTeX draws the cut graph beside each rule.
 
   /// The text between a terminal's colour codes, if colour is on.
   std::string paint(Ink ink, std::string_view text) const;
