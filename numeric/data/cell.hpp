@@ -1,0 +1,31 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+/// What the text of one cell means.
+namespace docalc {
+
+/// A finite number with a decimal point, if that is the whole text. The fast way for most cells.
+std::optional<double> plain_number(std::string_view text);
+
+/// The text in NFC, without spaces around it, and with what a word processor makes of spaces, quotes,
+/// primes and minus signs undone.
+std::string tidied(std::string_view text);
+
+/// "", NA, NaN, null and their kin.
+bool means_missing(std::string_view tidy_text);
+/// 1 for true and yes, 0 for false and no, and their initials, in any letter case.
+std::optional<double> truth_value(std::string_view tidy_text);
+/// The shortest text that reads back as the number: 1 for 1.0.
+std::string number_text(double number);
+
+/// While a column is read, a cell is a double: a number, or a NaN that carries the index of a label.
+inline constexpr std::uint64_t label_mark = 0x7FF8'0000'0000'0000ULL;
+inline double label_cell(std::size_t index) { return std::bit_cast<double>(label_mark | index); }
+inline std::size_t label_index(double cell) { return std::bit_cast<std::uint64_t>(cell) & ~label_mark; }
+
+}  // namespace docalc

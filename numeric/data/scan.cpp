@@ -1,0 +1,272 @@
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <future>
+
+#include <docalc/base/interrupt.hpp>
+#include <docalc/base/text.hpp>
+#include <docalc/numeric/data/header.hpp>
+#include <docalc/numeric/data/scan.hpp>
+#include <docalc/numeric/parallel.hpp>
+#include <fmt/format.h>
+
+namespace docalc {
+namespace {
+
+constexpr std::size_t block_bytes = std::size_t{1} << 19U;
+constexpr std::size_t longest_record = std::size_t{16} << 20U;
+constexpr std::size_t block_cells = std::size_t{1} << 17U;
+
+/// A batch with its own surveys, so that it can be read apart from all others.
+struct Part {
+  std::vector<ColumnSurvey> columns;
+  bool weighted = false;
+  Batch batch;
+  std::vector<std::size_t> totals;  ///< The lines that start with a word such as "Total".
+  std::size_t last_line = 0;
+
+  /// `cell(column)` gives a number or a text.
+  template <class Cell>
+  void add_row(const Origin& origin, std::size_t line, Cell cell) {
+    batch.cells.resize(columns.size());
+    bool complete = true;
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      const auto value = cell(column, [&](auto raw) { return columns[column].read(raw, line); });
+      complete = complete && value;
+      batch.cells[column].push_back(value.value_or(0));
+    }
+    last_line = line;
+    if (!complete) {
+      for (auto& cells : batch.cells) cells.pop_back();
+      ++batch.dropped;
+      return;
+    }
+    batch.lines.push_back(line);
+    if (!weighted) return;
+    cell(columns.size() - 1, [&](auto raw) {
+      batch.weights.push_back(weight(origin, raw, line));
+      return std::optional<double>();
+    });
+  }
+
+  Rational weight(const Origin& origin, double number, std::size_t line) const {
+    return weight(origin, number_text(number), line);
+  }
+  Rational weight(const Origin& origin, std::string_view text, std::size_t line) const {
+    std::string digits = tidied(text);
+    std::ranges::replace(digits, ',', '.');
+    const auto exact = Rational::parse(digits);
+    if (exact && exact->sign() >= 0) return *exact;
+    throw InputError(
+        fmt::format("{}: {} is not a weight", origin.at(line, columns.back().name()), shown_cell(text)),
+        "A weight is a number or a fraction, and not negative.");
+  }
+};
+
+/// Joins the parts, in order.
+class Gatherer {
+ public:
+  Gatherer(const Origin& origin, const Selection& selection, const ColumnRequest& request,
+           const std::function<void(const Batch&)>& take)
+      : take_(take), blank_{.weighted = request.weight.has_value()} {
+    for (const std::string& name : selection.names)
+      blank_.columns.emplace_back(origin, name, std::ranges::count(request.categorical, name) > 0);
+    scan_ = {origin, blank_.columns, {}};
+  }
+
+  const Part& blank() const { return blank_; }
+
+  void add(Part part) {
+    checkpoint();
+    part.batch.cells.resize(part.columns.size());
+    for (std::size_t column = 0; column < part.columns.size(); ++column) {
+      const std::vector<double> labels = scan_.columns[column].absorb(part.columns[column]);
+      if (labels.empty()) continue;
+      for (double& cell : part.batch.cells[column]) {
+        if (std::isnan(cell)) cell = labels[label_index(cell)];
+      }
+    }
+    scan_.rows.used += part.batch.lines.size();
+    scan_.rows.dropped += part.batch.dropped;
+    if (totals_.size() < 2) totals_.insert(totals_.end(), part.totals.begin(), part.totals.end());
+    last_line_ = std::max(last_line_, part.last_line);
+    if (part.weighted) part.batch.cells.pop_back();
+    take_(part.batch);
+  }
+
+  Scan finish(char separator) {
+    if (totals_ == std::vector{last_line_})
+      throw InputError(scan_.origin.at(last_line_) + ": this looks like a row of totals", "Delete it.");
+    ColumnSurvey::check_decimal_marks(scan_.columns, separator);
+    for (const ColumnSurvey& column : scan_.columns) {
+      if (column.missing() > 0) scan_.rows.missing.push_back({column.name(), column.missing()});
+    }
+    if (scan_.rows.used == 0) {
+      if (scan_.rows.dropped == 0) throw InputError(scan_.origin.name + " has no rows");
+      throw InputError(fmt::format("{} has no complete row: {}", scan_.origin.name, scan_.rows.summary()));
+    }
+    if (blank_.weighted) scan_.columns.pop_back();
+    return std::move(scan_);
+  }
+
+ private:
+  const std::function<void(const Batch&)>& take_;
+  Part blank_;
+  Scan scan_;
+  std::vector<std::size_t> totals_;
+  std::size_t last_line_ = 0;
+};
+
+bool is_total(std::string_view first_field) {
+  if (first_field.empty() || first_field.front() < 'A' || first_field.size() > 12) return false;
+  if (std::string_view("TtSsGg").find(first_field.front()) == std::string_view::npos) return false;
+  const std::string word = case_folded(trimmed(first_field.substr(0, first_field.find(':'))));
+  return word == "total" || word == "totals" || word == "sum" || word == "grand total";
+}
+
+Part read_block(const Origin& origin, const Layout& layout, Part part, std::string_view text,
+                std::size_t line) {
+  const Selection& wanted = layout.selection;
+  for (Records records(origin, text, layout.separator, line); records.next();) {
+    const auto fields = records.fields();
+    const auto is_empty = [](std::string_view field) { return trimmed(field).empty(); };
+    if (fields.size() < layout.named || fields.size() > layout.widest ||
+        !std::ranges::all_of(fields.subspan(std::min(layout.headed, fields.size())), is_empty)) {
+      throw InputError(
+          fmt::format("{}: this row has {} field{}, but the header has {}", origin.at(records.line()),
+                      fields.size(), fields.size() == 1 ? "" : "s", layout.named),
+          "Put quotes around a field with a separator in it, and keep notes out of the table.");
+    }
+    std::size_t repeated = 0;
+    while (repeated < wanted.names.size() && fields[wanted.fields[repeated]] == wanted.names[repeated])
+      ++repeated;
+    if (repeated == wanted.names.size() && repeated > 1) continue;  // The header again, from joined files.
+    if (is_total(fields.front())) part.totals.push_back(records.line());
+    part.add_row(origin, records.line(),
+                 [&](std::size_t column, auto use) { return use(fields[wanted.fields[column]]); });
+  }
+  return part;
+}
+
+/// Appends to the text. False at the end of the stream.
+bool read_more(const ByteStream& stream, std::string& text) {
+  const std::size_t old = text.size();
+  const std::size_t wanted =
+      std::max(old, stream.size > 0 ? std::min(block_bytes, stream.size + 1) : block_bytes);
+  text.resize(old + wanted);
+  text.resize(old + stream.read(std::span(text).subspan(old)));
+  return text.size() == old + wanted;
+}
+
+Scan scan_input(const ByteStream& stream, const ColumnRequest& request,
+                const std::function<void(const Batch&)>& take) {
+  const Origin origin{stream.name};
+  std::string text;
+  bool more = read_more(stream, text);
+  constexpr std::size_t lines_for_layout = 10;
+  while (more && count_line_breaks(text) < lines_for_layout && text.size() < longest_record)
+    more = read_more(stream, text);
+  if (text.starts_with("\uFEFF")) text.erase(0, std::string_view("\uFEFF").size());
+  if (text.substr(0, text.find('\n')).find('\0') != std::string::npos) {
+    throw InputError(origin.name + " is not UTF-8 text",
+                     "If it is a workbook, an archive or UTF-16, save it as \"CSV UTF-8\".");
+  }
+  const Layout layout = find_layout(
+      origin, std::string_view(text).substr(0, more ? text.find_last_of("\r\n") + 1 : text.size()), request);
+  text.erase(0, layout.body);
+
+  Gatherer gatherer(origin, layout.selection, request, take);
+  const std::size_t threads = thread_count(request.threads);
+  const auto policy = more && threads > 1 ? std::launch::async : std::launch::deferred;
+  std::deque<std::future<Part>> reading;
+  const auto gather_down_to = [&](std::size_t left) {
+    for (; reading.size() > left; reading.pop_front()) gatherer.add(reading.front().get());
+  };
+  for (std::size_t line = layout.body_line;; more = read_more(stream, text)) {
+    const std::size_t whole = more ? whole_records(text, layout.separator) : text.size();
+    std::string block = std::exchange(text, text.substr(whole));
+    block.resize(whole);
+    const std::size_t lines = count_line_breaks(block);
+    reading.push_back(std::async(policy, [&, line, lines, block = std::move(block)] {
+      Part part = gatherer.blank();
+      part.batch.cells.resize(part.columns.size());
+      for (auto& cells : part.batch.cells) cells.reserve(std::min(lines, block.size() / layout.headed) + 1);
+      part = read_block(origin, layout, std::move(part), block, line);
+      part.batch.expected_rows = part.batch.lines.size() * (stream.size / (block.size() + 1) + 1);
+      return part;
+    }));
+    line += lines;
+    const bool endless = text.size() > longest_record;
+    gather_down_to(more && !endless ? threads : 0);
+    if (endless) {
+      throw InputError(fmt::format("{}: this row is longer than the limit of {} MB", origin.at(line),
+                                   longest_record >> 20U),
+                       "Is a quote opened and never closed?");
+    }
+    if (!more) return gatherer.finish(layout.separator);
+  }
+}
+
+Scan scan_input(const Frame& frame, const ColumnRequest& request,
+                const std::function<void(const Batch&)>& take) {
+  const Origin origin{frame.name, false};
+  std::vector<std::string> headings;
+  headings.reserve(frame.columns.size());
+  for (const FrameColumn& column : frame.columns) headings.push_back(column.name);
+  const Selection selection = select_columns(origin, headings, request);
+  if (selection.names.empty()) throw InputError(origin.name + " has no columns");
+
+  const auto length = [&](std::size_t field) {
+    return std::visit([](auto values) { return values.size(); }, frame.columns[field].values);
+  };
+  const std::size_t rows = length(selection.fields.front());
+  std::vector<std::span<const double>> originals;
+  for (const std::size_t field : selection.fields) {
+    const FrameColumn& column = frame.columns[field];
+    if (length(field) != rows)
+      throw InputError(fmt::format("the columns of {} differ in length", origin.name));
+    const auto* const doubles = std::get_if<std::span<const double>>(&column.values);
+    originals.push_back(doubles != nullptr && column.labels.empty() ? *doubles : std::span<const double>());
+  }
+
+  Gatherer gatherer(origin, selection, request, take);
+  const std::size_t step = block_cells / selection.names.size() + 1;
+  for (std::size_t first = 0; first < rows; first += step) {
+    Part part = gatherer.blank();
+    part.batch.expected_rows = rows;
+    part.batch.originals = originals;
+    for (std::size_t row = first; row < std::min(rows, first + step); ++row) {
+      part.add_row(origin, row + 1, [&](std::size_t index, auto use) {
+        const FrameColumn& column = frame.columns[selection.fields[index]];
+        const double value =
+            std::visit([&](auto values) { return static_cast<double>(values[row]); }, column.values);
+        if (column.labels.empty()) return use(value);
+        if (value >= static_cast<double>(column.labels.size()))
+          throw InputError(
+              fmt::format("{}: the code {} has no label", origin.at(row + 1, column.name), value));
+        return use(value >= 0 ? std::string_view(column.labels[static_cast<std::size_t>(value)])
+                              : std::string_view());
+      });
+    }
+    gatherer.add(std::move(part));
+  }
+  return gatherer.finish(',');
+}
+
+}  // namespace
+
+std::string RowTally::summary() const {
+  const std::string kept = fmt::format("{} row{} used", used, used == 1 ? "" : "s");
+  if (dropped == 0) return kept;
+  std::vector<std::string> gaps;
+  gaps.reserve(missing.size());
+  for (const Gap& gap : missing) gaps.push_back(fmt::format("{} in {}", gap.rows, printable(gap.column)));
+  return fmt::format("{}; {} dropped for missing values ({})", kept, dropped, listed(gaps));
+}
+
+Scan scan(const DataInput& input, const ColumnRequest& request,
+          const std::function<void(const Batch&)>& take) {
+  return std::visit([&](const auto& source) { return scan_input(source, request, take); }, input);
+}
+
+}  // namespace docalc

@@ -1,0 +1,166 @@
+#include <algorithm>
+#include <cmath>
+
+#include <docalc/base/text.hpp>
+#include <docalc/numeric/data/survey.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+/// As in 1,234: one to three digits without a leading zero, the comma, and three digits.
+bool could_be_thousands(std::string_view text) {
+  if (text.starts_with('-')) text.remove_prefix(1);
+  const std::size_t comma = text.find(',');
+  return comma >= 1 && comma <= 3 && text.front() != '0' && text.size() == comma + 4;
+}
+
+/// "12 kg", "$5", "(3.5)", "1 234,5"
+bool is_dressed_number(const Sighting& label) {
+  const std::size_t digit = label.text.find_first_of("0123456789");
+  return digit != std::string::npos && (digit == 0 || (digit <= 3 && word_character(label.text) == 0));
+}
+
+bool has_digit(const Sighting& label) { return std::ranges::any_of(label.text, is_digit); }
+
+}  // namespace
+
+void ColumnSurvey::refuse(const Sighting& cell, const std::string& cause, const std::string& help) const {
+  throw InputError(fmt::format("{}: {} {}", origin_.at(cell.line, name_), shown_cell(cell.text), cause),
+                   help);
+}
+
+std::optional<double> ColumnSurvey::read(double number, std::size_t line) {
+  if (!std::isfinite(number)) return read_unusual(number_text(number), line);
+  note_number(number, {}, line);
+  return number + 0.0;
+}
+
+std::optional<double> ColumnSurvey::read_unusual(std::string_view text, std::size_t line) {
+  const Sighting cell{line, tidied(text)};
+  if (const auto known = indices_.find(cell.text); known != indices_.end()) {
+    ++texts_;
+    return label_cell(known->second);
+  }
+  if (means_missing(cell.text)) {
+    ++missing_;
+    return std::nullopt;
+  }
+  std::string digits = cell.text.substr(cell.text.starts_with('+') ? 1 : 0);
+  const std::size_t comma = categorical_ ? std::string::npos : digits.find(',');
+  if (comma != std::string::npos) digits[comma] = '.';
+  if (const auto number = plain_number(digits)) {
+    note_number(*number, cell.text, line);
+    if (comma != std::string::npos) {
+      if (!comma_) comma_ = cell;
+      decimal_comma_ = decimal_comma_ || !could_be_thousands(cell.text);
+    }
+    return number;
+  }
+  if (valid_utf8_prefix(text) < text.size())
+    refuse(cell, "is not UTF-8 text", "Save the file as \"CSV UTF-8\".");
+  const auto is_control = [](unsigned char byte) {
+    return byte < ' ' && byte != '\n' && byte != '\r' && byte != '\t';
+  };
+  if (std::ranges::any_of(text, is_control)) refuse(cell, "has a control character in it", "Remove it.");
+  ++texts_;
+  return intern(cell);
+}
+
+double ColumnSurvey::intern(const Sighting& label) {
+  const auto [entry, added] = indices_.try_emplace(label.text, labels_.size());
+  if (added) labels_.push_back(label);
+  return label_cell(entry->second);
+}
+
+std::vector<double> ColumnSurvey::absorb(const ColumnSurvey& later) {
+  numbers_ += later.numbers_;
+  texts_ += later.texts_;
+  missing_ += later.missing_;
+  binary_ = binary_ && later.binary_;
+  decimal_comma_ = decimal_comma_ || later.decimal_comma_;
+  for (const auto first : {&ColumnSurvey::number_, &ColumnSurvey::point_, &ColumnSurvey::comma_}) {
+    if (!(this->*first)) this->*first = later.*first;
+  }
+  std::vector<double> cells;
+  cells.reserve(later.labels_.size());
+  for (const Sighting& label : later.labels_) cells.push_back(intern(label));
+  return cells;
+}
+
+bool ColumnSurvey::is_categorical() const {
+  if (categorical_) return true;
+  const auto is_truth = [](const Sighting& label) { return truth_value(label.text).has_value(); };
+  if (labels_.empty() || (binary_ && std::ranges::all_of(labels_, is_truth))) return false;
+
+  const std::string or_labels =
+      fmt::format("If the column holds categories, say so with --categorical {}.", printable(name_));
+  const std::string mend =
+      "Write numbers without units or thousands separators, and leave a missing value "
+      "empty or NA. " +
+      or_labels;
+  // A few numbers among words are labels too, as with the blood groups A, B, AB and 0.
+  if (numbers_ > 0 && (numbers_ >= texts_ || std::ranges::any_of(labels_, has_digit))) {
+    refuse(labels_.front(),
+           fmt::format("is not a finite number, as {} in {} {} is", shown_cell(number_.text),
+                       origin_.is_file ? "line" : "row", number_.line),
+           mend);
+  }
+  constexpr std::size_t most_ranges = 20;  // Of the kind "18-24".
+  if (labels_.size() > most_ranges && std::ranges::all_of(labels_, is_dressed_number))
+    refuse(labels_.front(), "is not a number", mend);
+
+  std::unordered_map<std::string, const Sighting*> spellings;
+  for (const Sighting& label : labels_) {
+    if (label.text.starts_with('#') && (label.text.ends_with('!') || label.text.ends_with('?')))
+      refuse(label, "is a spreadsheet's error", "Mend it, or leave the cell empty.");
+    std::string form = case_folded(label.text);
+    if (form.ends_with('.')) form.pop_back();
+    if (const auto [other, added] = spellings.try_emplace(form, &label); !added) {
+      refuse(label, fmt::format("may or may not be the same as {}", shown_cell(other->second->text)),
+             fmt::format("Spell them alike, or keep them apart with --categorical {}.", printable(name_)));
+    }
+  }
+  return true;
+}
+
+void ColumnSurvey::check_decimal_marks(std::span<const ColumnSurvey> columns, char separator) {
+  const auto commas = std::ranges::find_if(columns, [](const ColumnSurvey& one) { return bool(one.comma_); });
+  if (commas == columns.end()) return;
+  const auto points = std::ranges::find_if(columns, [](const ColumnSurvey& one) { return bool(one.point_); });
+  const std::string help = "Save the file with one decimal mark and no thousands separators.";
+  if (points != columns.end()) {
+    commas->refuse(commas->comma_,
+                   fmt::format("has a comma, but {} in line {} has a point", shown_cell(points->point_.text),
+                               points->point_.line),
+                   help);
+  }
+  // Semicolons are what spreadsheets use where the comma is the decimal mark.
+  if (separator != ';' && std::ranges::none_of(columns, &ColumnSurvey::decimal_comma_))
+    commas->refuse(commas->comma_, "may have a decimal comma or a thousands separator", help);
+}
+
+std::vector<std::string> settle_cells(const ColumnSurvey& survey, std::span<double> cells) {
+  const bool categorical = survey.is_categorical();
+  if (!categorical && !survey.has_labels()) return {};
+  std::unordered_map<std::uint64_t, double> finals;
+  for (const double cell : cells) finals.try_emplace(std::bit_cast<std::uint64_t>(cell), cell);
+  std::vector<std::pair<std::string, double*>> levels;
+  for (auto& [bits, cell] : finals) {
+    if (categorical) {
+      levels.emplace_back(std::isnan(cell) ? survey.label(cell) : number_text(cell), &cell);
+    } else if (std::isnan(cell)) {
+      cell = *truth_value(survey.label(cell));
+    }
+  }
+  std::ranges::sort(levels, [](const auto& a, const auto& b) { return natural_less(a.first, b.first); });
+  std::vector<std::string> names;
+  for (auto& [name, cell] : levels) {
+    *cell = static_cast<double>(names.size());
+    names.push_back(std::move(name));
+  }
+  for (double& cell : cells) cell = finals[std::bit_cast<std::uint64_t>(cell)];
+  return names;
+}
+
+}  // namespace docalc

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <docalc/numeric/data/cell.hpp>
+#include <docalc/numeric/data/records.hpp>
+
+namespace docalc {
+
+/// A cell that a message can point to. Line 0 means that none was seen.
+struct Sighting {
+  std::size_t line = 0;
+  std::string text;
+
+  explicit operator bool() const { return line > 0; }
+};
+
+/// Reads the cells of one column, and notes what kinds it has met. What the column is, numbers or labels,
+/// is decided only when all have been seen, so that it cannot depend on their order.
+class ColumnSurvey {
+ public:
+  ColumnSurvey(Origin origin, std::string name, bool categorical)
+      : origin_(std::move(origin)), name_(std::move(name)), categorical_(categorical) {}
+
+  /// A number or a `label_cell`; nothing for a missing value. Throws InputError.
+  std::optional<double> read(std::string_view text, std::size_t line) {
+    if (const auto number = plain_number(text)) {
+      note_number(*number, text, line);
+      return number;
+    }
+    return read_unusual(text, line);
+  }
+  std::optional<double> read(double number, std::size_t line);
+
+  /// Takes in the survey of later rows. Gives the cell here for each of its labels.
+  std::vector<double> absorb(const ColumnSurvey& later);
+
+  /// Throws InputError if the cells can be read in two ways. True if they are labels, and false if they are
+  /// numbers, which truth values are.
+  bool is_categorical() const;
+  /// Throws InputError unless the columns agree on what a comma in a number means.
+  static void check_decimal_marks(std::span<const ColumnSurvey> columns, char separator);
+
+  const std::string& name() const { return name_; }
+  const std::string& label(double cell) const { return labels_[label_index(cell)].text; }
+  bool has_labels() const { return !labels_.empty(); }
+  std::size_t missing() const { return missing_; }
+
+ private:
+  void note_number(double number, std::string_view text, std::size_t line) {
+    if (numbers_++ == 0) number_ = {line, number_text(number)};
+    binary_ = binary_ && (number == 0 || number == 1);
+    if (!point_ && text.size() > 1 && text.find('.') != std::string_view::npos)
+      point_ = {line, std::string(text)};
+  }
+  std::optional<double> read_unusual(std::string_view text, std::size_t line);
+  double intern(const Sighting& label);
+  [[noreturn]] void refuse(const Sighting& cell, const std::string& cause, const std::string& help) const;
+
+  Origin origin_;
+  std::string name_;
+  bool categorical_;
+  std::vector<Sighting> labels_;
+  std::unordered_map<std::string, std::size_t> indices_;
+  std::size_t numbers_ = 0;
+  std::size_t texts_ = 0;
+  std::size_t missing_ = 0;
+  bool binary_ = true;  ///< All numbers are 0 or 1.
+  Sighting number_;
+  Sighting point_;
+  Sighting comma_;
+  bool decimal_comma_ = false;  ///< Some comma cannot be one between thousands.
+};
+
+/// Turns a column's cells into their final values: numbers, or indices of the levels, which it returns.
+/// Levels are in natural order, and only those that occur.
+std::vector<std::string> settle_cells(const ColumnSurvey& survey, std::span<double> cells);
+
+}  // namespace docalc
