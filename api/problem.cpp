@@ -97,7 +97,7 @@ NodeSet named_nodes(const Graph& graph, const std::vector<std::string>& lists, c
 Problem load_problem(const Source& source, const ProblemOptions& options) {
   const QueryFile file = parse_query_file(source);
   if (!file.graph) throw InputError({source}, "the file has no graph", "Add one, such as: dag { X -> Y }");
-  Problem problem{source, file.graph->build()};
+  Problem problem{source, file.graph->build(options.undirected)};
   hide(problem.diagram.graph, named_nodes(problem.graph(), options.latent, "--latent"));
   read_knowledge(problem, file);
   read_queries(problem, file, options);

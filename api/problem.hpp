@@ -1,24 +1,29 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <docalc/base/source.hpp>
-#include <docalc/graph/diagram.hpp>
+#include <docalc/graph/builder.hpp>
 #include <docalc/symbolic/knowledge.hpp>
 
 namespace docalc {
 
+struct Model;
+
 /// What every job lets its caller change about a file.
 struct ProblemOptions {
-  std::vector<std::string> queries;  ///< If there are any, they replace the file's.
-  std::vector<std::string> latent;   ///< More nodes to hide: names, or lists of them with commas.
+  std::vector<std::string> queries;             ///< If there are any, they replace the file's.
+  std::vector<std::string> latent;              ///< More nodes to hide: names, or lists of them with commas.
+  Undirected undirected = Undirected::refused;  ///< Whether the job can work on an equivalence class.
 };
 
 struct Query {
   Expression expression;
   Place place;
+  std::string name;  ///< What it is called, if it was asked by name: "probability of necessity".
 };
 
 /// A file with all its names resolved: the input of every job.
@@ -31,7 +36,8 @@ struct Problem {
   Knowledge knowledge;
   /// For each known distribution, the file that `from` names, as it was typed.
   std::vector<std::optional<std::string>> data_files;
-  std::vector<Span> proofs;  ///< The insides of the `proof` blocks.
+  std::vector<Span> proofs;            ///< The insides of the `proof` blocks.
+  std::shared_ptr<const Model> model;  ///< Null unless the file has a `model` block or is a BIF file.
 
   const Graph& graph() const { return diagram.graph; }
   /// The queries, for a job that needs some: throws InputError if there are none.

@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <limits>
+
+#include <docalc/base/error.hpp>
+#include <docalc/base/interrupt.hpp>
+#include <docalc/base/text.hpp>
+#include <docalc/numeric/exact/evaluator.hpp>
+#include <docalc/symbolic/print.hpp>
+#include <docalc/symbolic/substitution.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+
+using Kind = Expression::Kind;
+
+Code code_of(const std::string& variable, const std::vector<std::string>& values, const std::string& typed) {
+  const auto code = [&](auto found) { return static_cast<Code>(found - values.begin()); };
+  if (const auto same = std::ranges::find(values, typed); same != values.end()) return code(same);
+  const std::optional<Rational> number = Rational::parse(typed);
+  const std::string folded = case_folded(typed);
+  const auto alike = [&](const std::string& value) {
+    return number ? Rational::parse(value) == number : case_folded(value) == folded;
+  };
+  if (std::ranges::count_if(values, alike) == 1) return code(std::ranges::find_if(values, alike));
+  std::vector<std::string> shown;
+  shown.reserve(values.size());
+  for (const std::string& value : values)
+    shown.push_back(Rational::parse(value) ? value : printable(quoted_if_needed(value)));
+  throw InputError(fmt::format("{} has no value {}", variable, typed), fmt::format("Its values are {}.", listed(shown)));
+}
+
+Axis Evaluator::axis(Symbol symbol) const {
+  return {static_cast<std::uint32_t>(graph_.rank(symbol.variable)), symbol.primes,
+          static_cast<Code>(source_.values(symbol.variable).size())};
+}
+
+std::vector<Symbol> Evaluator::symbols(const Expression& expression) const {
+  std::vector<Symbol> symbols = expression.free_symbols();
+  const NodeSet indicators = graph_.indicators();
+  std::erase_if(symbols, [&](Symbol symbol) { return indicators.contains(symbol.variable); });
+  return symbols;
+}
+
+Tensor Evaluator::table(const Expression& expression, const Assignment& at) {
+  Assignment own;
+  for (const Symbol symbol : expression.free_symbols()) {
+    if (const auto found = at.find(symbol); found != at.end()) own.insert(own.end(), *found);
+  }
+  std::pair key(expression, std::move(own));
+  if (const auto found = known_.find(key); found != known_.end()) return found->second;
+  checkpoint();
+  Tensor result = compute(expression, key.second);
+  return known_.emplace(std::move(key), std::move(result)).first->second;
+}
+
+Tensor Evaluator::compute(const Expression& expression, const Assignment& at) {
+  const std::vector<Expression>& parts = expression.parts();
+  switch (expression.kind()) {
+    case Kind::number:
+      if (const auto number = Rational::parse(expression.literal())) return Tensor(*number);
+      throw InputError(fmt::format("the number {} is too large or too small", expression.literal()));
+    case Kind::value:
+      return numbers(expression.value().variable, slot(expression.value(), at));
+    case Kind::term:
+      return term(expression.term(), at);
+    case Kind::ratio:
+      return table(parts[0], at) / table(parts[1], at);
+    case Kind::negation:
+      return table(parts[0], at) * Tensor(Rational(-1));
+    case Kind::addition: {
+      Tensor sum;
+      for (const Expression& part : parts) sum = sum + table(part, at);
+      return sum;
+    }
+    case Kind::product:
+    case Kind::sum:
+      break;
+  }
+  std::vector<Tensor> factors;
+  for (const Expression& factor : factors_of(expression.is(Kind::sum) ? parts[0] : expression))
+    factors.push_back(table(factor, at));
+  Axes summed;
+  for (const Symbol symbol : expression.bound()) summed.push_back(axis(symbol));
+  std::ranges::sort(summed);
+  return Tensor::contract(std::move(factors), summed);
+}
+
+Slot Evaluator::slot(const Event& event, const Assignment& at) const {
+  const std::vector<std::string>& values = source_.values(event.variable);
+  if (event.value.kind == Value::Kind::constant)
+    return {.code = code_of(graph_.name(event.variable), values, event.value.constant)};
+  // The outcome of an expectation goes innermost, where it is summed out at once.
+  if (!event.has_symbol()) return {Axis{std::numeric_limits<std::uint32_t>::max(), 0, static_cast<Code>(values.size())}};
+  const auto found = at.find(event.symbol());
+  return found == at.end() ? Slot{axis(event.symbol())} : Slot{.code = found->second};
+}
+
+Tensor Evaluator::term(const Term& term, const Assignment& at) const {
+  if (!term.is_expectation()) return source_.probability(term, [&](const Event& event) { return slot(event, at); });
+  const Slot outcome = slot(term.outcomes.front(), at);
+  Tensor values = numbers(term.outcomes.front().variable, outcome);
+  // The chances are undefined where the conditions are empty, but a zero among the values would hide that.
+  const Tensor chances = source_.probability(term, [&](const Event& event) { return slot(event, at); });
+  if (outcome.axis->size == 1 && values.at([](Axis /*axis*/) { return 0; })->sign() == 0) {
+    const Tensor total = Tensor::contract({chances}, {*outcome.axis});
+    return total + total * Tensor(Rational(-1));
+  }
+  return Tensor::contract({chances, std::move(values)}, {*outcome.axis});
+}
+
+Tensor Evaluator::numbers(Node variable, const Slot& slot) const {
+  const std::vector<std::string>& values = source_.values(variable);
+  const auto number = [&](std::size_t code) -> Number {
+    if (auto parsed = Rational::parse(values[code])) return *std::move(parsed);
+    const std::string name = quoted_if_needed(graph_.name(variable));
+    const std::string value = printable(quoted_if_needed(values[code]));
+    throw InputError(fmt::format("{} has no mean, because its value {} is not a number", name, value),
+                     fmt::format("Ask for the chance of a value, as in P({}={}).", name, value));
+  };
+  return slot.axis ? Tensor::of_entries({*slot.axis}, number) : Tensor(number(slot.code));
+}
+
+std::optional<Number> Evaluator::entry(const Tensor& table, const Assignment& at) const {
+  return table.at([&](Axis axis) { return at.at({graph_.order()[axis.rank], axis.copy}); });
+}
+
+std::optional<Assignment> Evaluator::find(const Expression& expression, Assignment at, bool defined) {
+  const Tensor entries = table(expression, at);
+  const std::optional<std::vector<Code>> codes = entries.find(defined);
+  if (!codes) return std::nullopt;
+  for (std::size_t i = 0; i < codes->size(); ++i)
+    at.emplace(Symbol{graph_.order()[entries.axes()[i].rank], entries.axes()[i].copy}, (*codes)[i]);
+  for (const Symbol symbol : symbols(expression)) at.emplace(symbol, 0);
+  return at;
+}
+
+Expression Evaluator::gap(const Expression& expression, Assignment at) {
+  if (expression.is(Kind::sum)) {
+    // One symbol at a time, as the table over all of them may be far larger than the contraction needs.
+    std::vector<Symbol> open = expression.bound();
+    for (const Symbol symbol : open) at.erase(symbol);
+    while (!open.empty()) {
+      open.pop_back();
+      at = find(Expression::sum(open, expression.parts().front()), at, false).value_or(at);
+    }
+    for (const Symbol symbol : expression.bound()) at.emplace(symbol, 0);
+  }
+  for (const Expression& part : expression.parts()) {
+    if (!value(part, at)) return gap(part, at);
+  }
+  return ground(expression, at);
+}
+
+Expression Evaluator::ground(const Expression& expression, const Assignment& at) const {
+  Substitution constants;
+  for (const auto& [symbol, code] : at) constants[symbol] = Value::of(source_.values(symbol.variable)[code]);
+  return substitute(expression, constants);
+}
+
+}  // namespace docalc
