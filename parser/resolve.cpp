@@ -159,12 +159,15 @@ class Resolver {
 
   Expression single_term(const syntax::Expression& typed, std::span<const syntax::Event> outcomes) const {
     Term term;
-    std::map<std::pair<Node, Events>, Slot> seen;
+    std::map<Node, Slot> seen;
+    const auto has_world = [](const syntax::Event& event) { return event.world && !event.world->empty(); };
+    const bool may_repeat =
+        std::ranges::any_of(outcomes, has_world) || std::ranges::any_of(typed.observations, has_world);
     const auto add = [&](std::span<const syntax::Event> list, Slot slot, Events& events) {
       for (const syntax::Event& item : list) {
         events.push_back(event(item, slot));
-        const auto [earlier, is_new] =
-            seen.emplace(std::pair(events.back().variable, events.back().world), slot);
+        if (may_repeat && slot != Slot::action) continue;
+        const auto [earlier, is_new] = seen.emplace(events.back().variable, slot);
         if (is_new) continue;
         const bool across =
             (earlier->second == Slot::outcome || earlier->second == Slot::mean) && slot != earlier->second;
