@@ -12,7 +12,8 @@ Outcome DeriveResult::outcome() const {
 DeriveResult derive(const Problem& problem, const DeriveOptions& options) {
   const Graph& graph = problem.graph();
   const SearchSettings settings{options.budget, named_nodes(graph, options.use, "--use"),
-                                named_nodes(graph, options.avoid, "--avoid"), options.alternatives};
+                                named_nodes(graph, options.avoid, "--avoid"), options.alternatives,
+                                options.remedies};
   DeriveResult result{problem};
   for (const Query& query : problem.required_queries()) {
     result.answers.push_back(derive(graph, problem.knowledge, query.expression, settings));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct DeriveOptions {
   std::vector<std::string> use;    ///< Variables that the formula must mention.
   std::vector<std::string> avoid;  ///< Variables that it must not.
   std::size_t alternatives = 0;
+  bool remedies = false;  ///< Seek them on large graphs too.
 };
 
 struct DeriveResult {
@@ -28,5 +30,10 @@ struct DeriveResult {
 DeriveResult derive(const Problem& problem, const DeriveOptions& options = {});
 
 std::string render(const DeriveResult& result, Format format, const Style& style = {});
+
+/// True for the formats in which several results make one whole, and cannot just follow each other.
+bool is_document(Format format);
+/// One document. A `proof` file holds one graph, so results about several are an InputError there.
+std::string render_document(std::span<const DeriveResult> results, Format format, const Style& style = {});
 
 }  // namespace docalc

@@ -1,1 +1,1 @@
-docalc_layer(render USES proofs PUBLIC nlohmann_json::nlohmann_json)
+docalc_layer(render USES proofs PUBLIC nlohmann_json::nlohmann_json PRIVATE PkgConfig::utf8proc ${CMAKE_DL_LIBS})

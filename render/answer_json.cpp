@@ -59,6 +59,8 @@ Json to_json(const Graph& graph, const Answer& answer) {
     json["hedge"]["outer"] = graph.names(answer.hedge->outer);
   }
   if (!answer.reason.empty()) json["reason"] = answer.reason;
+  for (const Remedy& remedy : answer.remedies)
+    json["remedies"].push_back({{"kind", name_of(remedy.kind)}, {"text", remedy.text}});
   return json;
 }
 

@@ -18,16 +18,16 @@ std::string comma_list(const Graph& graph, const NodeSet& nodes) {
 struct Row {
   std::string formula;
   std::vector<std::string> changed;
-  std::string reason;
+  std::vector<std::string> reasons;
 };
 
-std::vector<Row> rows_of(const Graph& graph, const Chain& chain) {
+std::vector<Row> rows_of(const Graph& graph, const Chain& chain, const Style& style) {
   std::vector<Row> rows;
-  for (const Step& step : chain.steps()) {
-    Row& row = rows.emplace_back(Row{to_text(graph, step.gives()), {}, citation(step)});
-    if (!step.separation) continue;
-    row.changed.push_back(to_text(graph, step.changes.front().right()));
-    row.reason += ": " + to_text(graph, *step.separation);
+  for (const Line& line : lines_of(chain, style.detail)) {
+    Row& row = rows.emplace_back(Row{to_text(graph, line.gives)});
+    for (const Expression& term : line.changed) row.changed.push_back(to_text(graph, term));
+    for (const auto& [citation, separation] : line.grounds)
+      row.reasons.push_back(separation ? citation + ": " + to_text(graph, *separation) : citation);
   }
   return rows;
 }
@@ -35,24 +35,29 @@ std::vector<Row> rows_of(const Graph& graph, const Chain& chain) {
 /// Reasons stand in a column of their own if all of them fit there, and otherwise each under its line.
 std::string chain_text(const Graph& graph, const Chain& chain, std::size_t& number, std::size_t digits,
                        const Style& style) {
-  const std::vector<Row> rows = rows_of(graph, chain);
+  const std::vector<Row> rows = rows_of(graph, chain, style);
   const std::size_t margin = digits + 7;
   std::size_t formula_width = 0;
   std::size_t reason_width = 0;
   for (const Row& row : rows) {
     formula_width = std::max(formula_width, display_width(row.formula));
-    reason_width = std::max(reason_width, display_width(row.reason));
+    for (const std::string& reason : row.reasons)
+      reason_width = std::max(reason_width, display_width(reason));
   }
   const bool beside = margin + formula_width + 3 + reason_width <= style.width;
 
   std::string text = formula_lines(std::string(margin, ' '), to_text(graph, chain.start()), {}, style) + '\n';
   for (const Row& row : rows) {
     text += formula_lines(fmt::format("  {:>{}}.  = ", ++number, digits), row.formula, row.changed, style);
-    if (beside) {
-      text += std::string(formula_width - display_width(row.formula) + 3, ' ') +
-              style.paint(Ink::faint, row.reason) + '\n';
-    } else {
-      text += '\n' + style.paint(Ink::faint, style.wrap("by " + row.reason, margin + 4));
+    if (!beside) text += '\n';
+    for (const std::string& reason : row.reasons) {
+      const bool first = &reason == &row.reasons.front();
+      if (beside) {
+        text.append(formula_width + 3 + margin - (first ? margin + display_width(row.formula) : 0), ' ');
+        text += style.paint(Ink::faint, reason) + '\n';
+      } else {
+        text += style.paint(Ink::faint, style.wrap((first ? "by " : "and ") + reason, margin + 4));
+      }
     }
   }
   return text;
@@ -89,11 +94,8 @@ std::string headline(const Graph& graph, const Answer& answer, const Style& styl
     return fmt::format("{}: {}.\n", query, style.paint(Ink::doubtful, "unknown"));
   if (answer.status == Status::not_identifiable)
     return fmt::format("{} is {}.\n", query, style.paint(Ink::bad, "not identifiable"));
-  const Identification& found = *answer.identification;
   return fmt::format("{} is {}{}.\n", query, style.paint(Ink::good, "identifiable"),
-                     step_count(found.derivation) == 0 ? ": it is known already"
-                     : found.name.empty()              ? ""
-                                                       : ", by the " + found.name);
+                     how_identified(*answer.identification));
 }
 
 }  // namespace
@@ -120,20 +122,12 @@ std::string to_text(const Graph& graph, const Separation& separation) {
   return text;
 }
 
-std::string citation(const Step& step) {
-  if (step.lemmas.empty()) return std::string(name_of(step.by));
-  std::vector<std::string> numbers;
-  for (const std::size_t index : step.lemmas) numbers.push_back(std::to_string(index + 1));
-  return fmt::format("{} {}", numbers.size() == 1 ? "lemma" : "lemmas", listed(numbers));
-}
-
 std::string to_text(const Graph& graph, const Derivation& derivation, const Style& style) {
   const std::size_t digits = std::to_string(step_count(derivation)).size();
   std::string text;
   std::size_t number = 0;
   for (std::size_t i = 0; i < derivation.size(); ++i) {
-    const std::string title = i + 1 < derivation.size() ? fmt::format("Lemma {}", i + 1) : "Derivation";
-    text += fmt::format("{}{}\n", i > 0 ? "\n" : "", style.paint(Ink::strong, title));
+    text += fmt::format("{}{}\n", i > 0 ? "\n" : "", style.paint(Ink::strong, chain_title(derivation, i)));
     text += chain_text(graph, derivation[i], number, digits, style);
   }
   return text;
@@ -144,9 +138,7 @@ std::string to_text(const Graph& graph, const Answer& answer, const Style& style
   std::string text = brief && answer.identification ? "" : headline(graph, answer, style);
   if (answer.identification) text += identification_text(graph, *answer.identification, style);
   for (const Identification& other : answer.alternatives) {
-    const std::string title =
-        other.name.empty() ? "Another formula" : "Another formula, by the " + other.name;
-    if (!brief) text += fmt::format("\n{}\n", style.paint(Ink::strong, title));
+    if (!brief) text += fmt::format("\n{}\n", style.paint(Ink::strong, alternative_title(other)));
     text += identification_text(graph, other, style);
   }
   if (brief) return text;
@@ -157,6 +149,10 @@ std::string to_text(const Graph& graph, const Answer& answer, const Style& style
                                    comma_list(graph, answer.hedge->outer)),
                        2);
   }
+  if (!answer.remedies.empty()) text += '\n' + style.wrap(remedies_title, 2);
+  for (const Remedy& remedy : answer.remedies) text += style.wrap(remedy.text, 6).replace(4, 1, "-");
+  if (answer.status == Status::not_identifiable)
+    text += '\n' + style.wrap("Data may still narrow it to an interval: see docalc bounds.", 2);
   return text;
 }
 

@@ -2,8 +2,7 @@
 
 #include <string>
 
-#include <docalc/proofs/answer.hpp>
-#include <docalc/render/style.hpp>
+#include <docalc/render/answer_lines.hpp>
 
 namespace docalc {
 
@@ -11,9 +10,6 @@ namespace docalc {
 std::string to_text(const Graph& graph, const Path& path);
 /// "Y _||_ X | Z without edges out of X"
 std::string to_text(const Graph& graph, const Separation& separation);
-
-/// "rule 2", or "lemmas 1 and 3".
-std::string citation(const Step& step);
 
 /// Numbered lines with their reasons, the lemmas first.
 std::string to_text(const Graph& graph, const Derivation& derivation, const Style& style);

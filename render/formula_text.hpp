@@ -7,8 +7,9 @@
 
 namespace docalc {
 
-/// A printed formula after its lead, in lines that fit the width. It breaks between terms, and inside one
-/// only if that is longer than a line. The marked parts are coloured. There is no final line break.
+/// A printed formula after its lead, in lines that fit the width. It breaks before =, +, - and sums where it
+/// can, else between factors, and inside a term as a last resort. The marked parts are coloured. There is no
+/// final line break.
 std::string formula_lines(const std::string& lead, std::string_view formula,
                           const std::vector<std::string>& marked, const Style& style);
 

@@ -1,0 +1,113 @@
+#include <algorithm>
+#include <set>
+#include <span>
+
+#include <docalc/base/text.hpp>
+#include <docalc/render/answer_lines.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+/// A reader can still redo this many steps at once.
+constexpr std::size_t most_joined = 3;
+
+enum class Family : std::uint8_t { rule, law, lemma, counterfactual };
+
+Family family_of(Reason reason) {
+  switch (reason) {
+    case Reason::rule_1:
+    case Reason::rule_2:
+    case Reason::rule_3:
+      return Family::rule;
+    case Reason::marginalization:
+    case Reason::chain_rule:
+    case Reason::total_probability:
+    case Reason::conditioning:
+    case Reason::expectation:
+    case Reason::algebra:
+      return Family::law;
+    case Reason::lemma:
+      return Family::lemma;
+    default:
+      return Family::counterfactual;
+  }
+}
+
+std::string lemma_citation(const std::set<std::size_t>& lemmas) {
+  std::vector<std::string> numbers;
+  for (const std::size_t index : lemmas) numbers.push_back(std::to_string(index + 1));
+  return fmt::format("{} {}", numbers.size() == 1 ? "lemma" : "lemmas", listed(numbers, SIZE_MAX));
+}
+
+std::vector<Expression> new_terms(const Expression& before, const Expression& after) {
+  const std::vector<Expression> old = terms_of(before);
+  std::multiset<Expression> left(old.begin(), old.end());
+  std::vector<Expression> found;
+  for (const Expression& term : terms_of(after)) {
+    if (left.extract(term).empty()) found.push_back(term);
+  }
+  return found;
+}
+
+Line joined_line(std::span<const Step> steps) {
+  Line line{steps.back().gives(), new_terms(steps.front().theorem.left(), steps.back().gives())};
+  std::vector<std::string> laws;
+  std::set<std::size_t> lemmas;
+  for (const Step& step : steps) {
+    const std::string name(name_of(step.by));
+    if (step.separation) {
+      const auto is_same = [&](const Ground& ground) {
+        return ground.citation == name && ground.separation == step.separation;
+      };
+      if (std::ranges::none_of(line.grounds, is_same)) line.grounds.push_back({name, step.separation});
+    } else if (!step.lemmas.empty()) {
+      lemmas.insert(step.lemmas.begin(), step.lemmas.end());
+    } else if (std::ranges::count(laws, name) == 0) {
+      laws.push_back(name);
+    }
+  }
+  if (!lemmas.empty()) laws.push_back(lemma_citation(lemmas));
+  if (!laws.empty()) line.grounds.push_back({listed(laws)});
+  return line;
+}
+
+}  // namespace
+
+std::string citation(const Step& step) {
+  return step.lemmas.empty() ? std::string(name_of(step.by))
+                             : lemma_citation({step.lemmas.begin(), step.lemmas.end()});
+}
+
+std::vector<Line> lines_of(const Chain& chain, Detail detail) {
+  std::vector<Line> lines;
+  for (std::span<const Step> rest = chain.steps(); !rest.empty();) {
+    std::size_t run = 1;
+    while (detail == Detail::paper && run < rest.size() &&
+           family_of(rest[run].by) == family_of(rest.front().by))
+      ++run;
+    // A long run is cut into lines of equal length, so that no step is left over.
+    for (std::size_t parts = (run + most_joined - 1) / most_joined; parts > 0; --parts) {
+      const std::size_t count = (run + parts - 1) / parts;
+      lines.push_back(joined_line(rest.first(count)));
+      rest = rest.subspan(count);
+      run -= count;
+    }
+  }
+  return lines;
+}
+
+std::string chain_title(const Derivation& derivation, std::size_t index) {
+  return index + 1 < derivation.size() ? fmt::format("Lemma {}", index + 1) : "Derivation";
+}
+
+std::string how_identified(const Identification& found) {
+  if (step_count(found.derivation) == 0) return ": it is known already";
+  return found.name.empty() ? "" : ", by the " + found.name;
+}
+
+std::string alternative_title(const Identification& other) {
+  return other.name.empty() ? "Another formula" : "Another formula, by the " + other.name;
+}
+
+}  // namespace docalc

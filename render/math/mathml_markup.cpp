@@ -1,0 +1,86 @@
+#include <array>
+
+#include <docalc/render/html.hpp>
+#include <docalc/render/math/markup.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+/// Only elements of MathML Core, which is all that Chromium has. An operator states its form, since a row
+/// that is cut into lines may start with one.
+class MathMl : public Markup {
+ public:
+  std::string sign(Sign sign) const override {
+    constexpr std::array codes = {
+        R"(<mo form="infix">=</mo>)",
+        R"(<mo lspace="0" rspace="0">=</mo>)",
+        R"(<mo form="infix">+</mo>)",
+        R"(<mo form="infix">−</mo>)",
+        R"(<mo form="infix">×</mo>)",
+        R"(<mo lspace="0.2em" rspace="0.2em" mathsize="150%">/</mo>)",
+        R"(<mo stretchy="false" lspace="0.25em" rspace="0.25em">|</mo>)",
+        R"(<mo lspace="0" rspace="0.17em">,</mo>)",
+        R"(<mo lspace="0.28em" rspace="0">⊥</mo><mo lspace="0" rspace="0.28em" style="margin-left:-.5em">⊥</mo>)",
+        R"(<mo stretchy="false">(</mo>)",
+        R"(<mo stretchy="false">)</mo>)",
+        R"(<mo stretchy="false">[</mo>)",
+        R"(<mo stretchy="false">]</mo>)",
+        R"(<mo stretchy="true" minsize="1.8em" maxsize="1.8em">(</mo>)",
+        R"(<mo stretchy="true" minsize="1.8em" maxsize="1.8em">)</mo>)",
+        R"(<mspace width="0.17em"/>)",
+        "<mi>do</mi>"};
+    return codes.at(static_cast<std::size_t>(sign));
+  }
+  std::string letter(char letter) const override { return fmt::format("<mi>{}</mi>", letter); }
+  std::string name(std::string_view text) const override {
+    return fmt::format("<mtext class=\"name\">{}</mtext>", html_text(text));
+  }
+  std::string words(std::string_view text) const override {
+    return fmt::format("<mtext style=\"white-space:pre\">{}</mtext>", html_text(text));
+  }
+  std::string number(std::string_view digits) const override {
+    return fmt::format("<mn>{}</mn>", html_text(digits));
+  }
+
+  std::string scripts(const std::string& base, const std::string& subscript, unsigned primes) const override {
+    if (primes == 0)
+      return subscript.empty() ? base : fmt::format("<msub>{}{}</msub>", base, group(subscript));
+    std::string marks;
+    for (unsigned i = 0; i < primes; ++i) marks += R"(<mo lspace="0" rspace="0">′</mo>)";
+    return subscript.empty() ? fmt::format("<msup>{}{}</msup>", base, group(marks))
+                             : fmt::format("<msubsup>{}{}{}</msubsup>", base, group(subscript), group(marks));
+  }
+  std::string group(const std::string& row) const override { return "<mrow>" + row + "</mrow>"; }
+  std::string fraction(const std::string& top, const std::string& bottom) const override {
+    return fmt::format("<mfrac displaystyle=\"true\">{}{}</mfrac>", group(top), group(bottom));
+  }
+  std::string sum(const std::string& index) const override {
+    return fmt::format("<munder><mo>∑</mo>{}</munder>", group(index));
+  }
+  std::string stack(const std::vector<std::string>& rows) const override {
+    std::string table = "<mtable>";
+    for (const std::string& row : rows) table += "<mtr><mtd style=\"padding:0\">" + row + "</mtd></mtr>";
+    return table + "</mtable>";
+  }
+  // A border is as long as the row in any font, which a stretched accent is not.
+  std::string overline(const std::string& row) const override {
+    return "<mrow style=\"border-top:1px solid;padding-top:.12em\">" + row + "</mrow>";
+  }
+  std::string underline(const std::string& row) const override {
+    return "<mrow style=\"border-bottom:1px solid;padding-bottom:.12em\">" + row + "</mrow>";
+  }
+  std::string marked(const std::string& row) const override {
+    return "<mrow class=\"changed\">" + row + "</mrow>";
+  }
+  double width(std::string_view text) const override { return screen_width(text); }
+};
+
+}  // namespace
+
+const Markup& mathml_markup() {
+  static const MathMl markup;
+  return markup;
+}
+
+}  // namespace docalc

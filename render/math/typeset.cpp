@@ -1,0 +1,325 @@
+#include <algorithm>
+#include <array>
+
+#include <docalc/base/text.hpp>
+#include <docalc/render/math/typeset.hpp>
+#include <docalc/symbolic/print.hpp>
+
+namespace docalc {
+namespace {
+
+using Kind = Expression::Kind;
+
+/// How wide a subscript is beside the same in full size.
+constexpr double script_scale = 0.8;
+/// Spaces mean nothing in any of the markups, but they make LaTeX legible.
+const char* const space = " ";
+
+bool is_tall(const Expression& expression) {
+  return expression.is(Kind::sum) || expression.is(Kind::ratio) ||
+         std::ranges::any_of(expression.parts(), is_tall);
+}
+
+bool is_numeral(std::string_view text) {
+  if (text.starts_with('-')) text.remove_prefix(1);
+  return !text.empty() && text.find_first_not_of("0123456789.") == std::string_view::npos;
+}
+
+void append(Formula& formula, Formula more) { std::ranges::move(more, std::back_inserter(formula)); }
+
+void prefix(Formula& formula, const Box& box) { formula.front().box = box + formula.front().box; }
+
+}  // namespace
+
+/// Puts the terms of one expression together.
+class Typesetter::Composer {
+ public:
+  Composer(const Typesetter& setter, std::span<const Expression> marked) : setter_(setter), marked_(marked) {}
+
+  Formula compose(const Expression& expression) {
+    const Markup& markup = setter_.markup_;
+    if (expression.is_one()) return {{{markup.number("1"), 0.5}}};
+    switch (expression.kind()) {
+      case Kind::number:
+        return {{{markup.number(expression.literal()), markup.width(expression.literal())}}};
+      case Kind::value:
+        return {{setter_.value(expression.value())}};
+      case Kind::term:
+        return term(expression);
+      case Kind::product:
+        return product(expression);
+      case Kind::ratio:
+        return ratio(expression);
+      case Kind::sum:
+        return sum(expression);
+      case Kind::negation:
+        return after(Sign::minus, part(expression, 0), break_cost::addend);
+      case Kind::addition:
+        break;
+    }
+    Formula formula = part(expression, 0);
+    for (std::size_t i = 1; i < expression.parts().size(); ++i) {
+      const bool subtracted = expression.parts()[i].is(Kind::negation);
+      append(formula,
+             subtracted ? part(expression, i) : after(Sign::plus, part(expression, i), break_cost::addend));
+    }
+    return formula;
+  }
+
+  Formula after(Sign sign, Formula formula, int cost) const {
+    formula.front() = {setter_.sign(sign) + formula.front().box, cost, {space}};
+    return formula;
+  }
+
+ private:
+  Formula term(const Expression& expression) const {
+    Formula formula = setter_.term(expression.term());
+    if (std::ranges::find(marked_, expression) == marked_.end()) return formula;
+    // Only a term that may have to be broken is coloured piece by piece.
+    if (const Box whole = on_one_line(formula); whole.width < setter_.widest_ * 0.6) formula = {{whole}};
+    for (Piece& piece : formula) {
+      piece.box.code = setter_.markup_.marked(piece.box.code);
+      // A group hides the spaces that a comma before it, or a bar in it, would bring.
+      if (piece.cost == break_cost::bar) piece.box.width += 0.3;
+      if (&piece != &formula.front()) piece.gap += setter_.sign(Sign::thin_space);
+    }
+    return formula;
+  }
+
+  Formula bracketed(Formula formula, bool tall) const {
+    prefix(formula, setter_.sign(tall ? Sign::big_open : Sign::open));
+    formula.back().box += setter_.sign(tall ? Sign::big_close : Sign::close);
+    for (Piece& piece : formula) piece.cost += break_cost::per_bracket;
+    return formula;
+  }
+
+  Formula part(const Expression& whole, std::size_t index) {
+    const Expression& inner = whole.parts()[index];
+    Formula formula = compose(inner);
+    // A fraction is its own bracket, and a slash always needs one among factors.
+    const bool in_brackets = inner.is(Kind::ratio) ? formula.size() > 1 && !whole.is(Kind::addition)
+                                                   : needs_brackets(whole, index);
+    return in_brackets ? bracketed(std::move(formula), is_tall(inner)) : formula;
+  }
+
+  Formula product(const Expression& expression) {
+    Formula formula;
+    for (std::size_t i = 0; i < expression.parts().size(); ++i) {
+      const Expression& factor = expression.parts()[i];
+      Formula more = part(expression, i);
+      Piece& first = more.front();
+      first.cost = factor.is(Kind::sum) ? break_cost::sum : break_cost::factor;
+      first.restart = setter_.sign(Sign::times);
+      // Two numbers side by side would be read as one, and a number before a fraction as a mixed number.
+      const bool needs_sign = factor.is(Kind::number) ||
+                              (i > 0 && factor.is(Kind::ratio) && expression.parts()[i - 1].is(Kind::number));
+      first.gap = needs_sign             ? Box{space} + first.restart
+                  : factor.is(Kind::sum) ? Box{space, 0.17}
+                                         : setter_.sign(Sign::thin_space) + Box{space};
+      append(formula, std::move(more));
+    }
+    return formula;
+  }
+
+  Formula ratio(const Expression& expression) {
+    const Expression& over = expression.parts()[0];
+    const Expression& under = expression.parts()[1];
+    ++fraction_depth_;
+    Formula top = compose(over);
+    Formula bottom = compose(under);
+    --fraction_depth_;
+    const Box numerator = on_one_line(top);
+    const Box denominator = on_one_line(bottom);
+    const double width = std::max(numerator.width, denominator.width) + 0.3;
+    if (width <= setter_.widest_)
+      return {{{setter_.markup_.fraction(numerator.code, denominator.code), width}}};
+    if (needs_brackets(expression, 0)) top = bracketed(std::move(top), true);
+    if (needs_brackets(expression, 1)) bottom = bracketed(std::move(bottom), true);
+    append(top, after(Sign::slash, std::move(bottom), break_cost::divisor));
+    return top;
+  }
+
+  Formula sum(const Expression& expression) {
+    std::vector<Box> symbols;
+    for (const Symbol symbol : expression.bound()) symbols.push_back(setter_.symbol(symbol));
+    const Box index = setter_.stacked(setter_.rows(symbols, 9));
+    // In a fraction the index stands beside the sign, and elsewhere under it.
+    const double width = fraction_depth_ > 0 ? 1.45 + index.width : std::max(1.45, index.width);
+    Formula formula{{{setter_.markup_.sum(index.code), width + 0.17}}};
+    Formula body = part(expression, 0);
+    body.front() = {body.front().box, break_cost::summand, {space}};
+    append(formula, std::move(body));
+    return formula;
+  }
+
+  const Typesetter& setter_;
+  std::span<const Expression> marked_;
+  int fraction_depth_ = 0;
+};
+
+Box Typesetter::sign(Sign sign) const {
+  constexpr std::array widths = {1.34, 0.78, 1.23, 1.23, 1.23, 1.05, 0.84, 0.45, 1.9,
+                                 0.39, 0.39, 0.28, 0.28, 0.6,  0.6,  0.17, 1.06};
+  return {markup_.sign(sign), widths.at(static_cast<std::size_t>(sign))};
+}
+
+Box Typesetter::constant(const Event& event) const {
+  std::string_view text = event.value.constant;
+  if (is_numeral(text)) {
+    if (!text.starts_with('-')) return {markup_.number(text), markup_.width(text)};
+    return {markup_.group(markup_.sign(Sign::minus) + markup_.number(text.substr(1))),
+            markup_.width(text) + 0.5};
+  }
+  // Unquoted, the y of Y=y would be read as a symbol.
+  const std::string shown =
+      case_folded(text) == case_folded(graph().name(event.variable)) ? in_quotes(text) : std::string(text);
+  return {markup_.words(shown), markup_.width(shown) * 1.05};
+}
+
+Box Typesetter::value(const Event& event) const {
+  return event.has_symbol() ? symbol(event.symbol()) : constant(event);
+}
+
+/// x', X=1 and y_x; in a world, M_{X=0} for M=M[X=0].
+Box Typesetter::event(const Event& event, bool in_world) const {
+  Box box = event.has_symbol() ? symbol(event.symbol()) : names_.set(markup_, event.variable);
+  if (!event.world.empty()) {
+    Box world;
+    for (const Event& setting : event.world) {
+      if (!world.code.empty()) world += sign(Sign::comma);
+      world += this->event(setting, true);
+    }
+    const std::optional<Lettered> lettered = names_.lettered(event.variable);
+    const bool has_scripts = event.value.primes > 0 || !lettered || !lettered->digits.empty();
+    box = {markup_.scripts(has_scripts ? markup_.group(box.code) : box.code, world.code, 0),
+           box.width + (world.width * (in_world ? 1 : script_scale))};
+  }
+  if (event.value.kind == Value::Kind::constant) box += sign(Sign::tight_equals) + constant(event);
+  return box;
+}
+
+void Typesetter::add_list(Formula& formula, const std::vector<Box>& items) const {
+  for (const Box& item : items) {
+    if (&item != &items.front()) {
+      formula.back().box += sign(Sign::comma);
+      formula.push_back({{}, break_cost::list_item, {space}});
+    }
+    formula.back().box += item;
+  }
+}
+
+Formula Typesetter::term(const Term& term) const {
+  const auto boxes_of = [&](const Events& events) {
+    std::vector<Box> items;
+    for (const Event& item : events) items.push_back(event(item, false));
+    return items;
+  };
+  const bool mean = term.is_expectation();
+  Formula formula{{Box{markup_.letter(mean ? 'E' : 'P'), 0.8} + sign(mean ? Sign::open_square : Sign::open)}};
+  add_list(formula, boxes_of(term.outcomes));
+  std::vector<Box> conditions = boxes_of(term.actions);
+  if (!conditions.empty()) {
+    conditions.front() = sign(Sign::action) + sign(Sign::open) + conditions.front();
+    conditions.back() += sign(Sign::close);
+  }
+  std::ranges::move(boxes_of(term.observations), std::back_inserter(conditions));
+  if (!conditions.empty()) formula.push_back({sign(Sign::bar), break_cost::bar, {space}});
+  add_list(formula, conditions);
+  formula.back().box += sign(mean ? Sign::close_square : Sign::close);
+  return formula;
+}
+
+/// A list with commas, cut into rows of about this width.
+std::vector<Box> Typesetter::rows(const std::vector<Box>& items, double limit) const {
+  Formula list(1);
+  add_list(list, items);
+  const double width = on_one_line(list).width;
+  if (width <= limit) return {on_one_line(list)};
+  return in_lines(list, limit, limit + 1.3);
+}
+
+/// The rows as one index, at the size of a subscript.
+Box Typesetter::stacked(const std::vector<Box>& rows) const {
+  std::vector<std::string> codes;
+  double width = 0;
+  for (const Box& row : rows) {
+    codes.push_back(row.code);
+    width = std::max(width, row.width);
+  }
+  return {rows.size() == 1 ? codes.front() : markup_.stack(codes), width * script_scale * 1.05};
+}
+
+std::vector<Box> Typesetter::boxes(const NodeSet& nodes) const {
+  std::vector<Box> items;
+  for (const Node node : nodes) items.push_back(names_.set(markup_, node));
+  return items;
+}
+
+Formula Typesetter::expression(const Expression& expression, std::span<const Expression> marked) const {
+  return Composer(*this, marked).compose(expression);
+}
+
+Formula Typesetter::equal_to(const Expression& expression, std::span<const Expression> marked) const {
+  Composer composer(*this, marked);
+  return composer.after(Sign::equals, composer.compose(expression), break_cost::relation);
+}
+
+Formula Typesetter::variables(const NodeSet& nodes) const {
+  Formula formula(1);
+  add_list(formula, boxes(nodes));
+  return formula;
+}
+
+Box Typesetter::cut_graph(const Cut& cut) const {
+  const double limit = widest_ * 0.8;
+  std::vector<Box> lines;
+  const auto add = [&](const NodeSet& nodes, std::string (Markup::*bar)(const std::string&) const) {
+    if (nodes.empty()) return;
+    for (const Box& row : rows(boxes(nodes), limit)) {
+      const Box barred{(markup_.*bar)(row.code), row.width};
+      if (lines.empty() || lines.back().width + row.width > limit) {
+        lines.push_back(barred);
+      } else {
+        lines.back() += sign(Sign::thin_space) + barred;
+      }
+    }
+  };
+  add(cut.into, &Markup::overline);
+  add(cut.out_of, &Markup::underline);
+  const Box index = lines.empty() ? Box{} : stacked(lines);
+  return {markup_.scripts(markup_.letter('G'), index.code, 0), 0.85 + index.width};
+}
+
+Formula Typesetter::separation(const Separation& separation) const {
+  Formula formula{{sign(Sign::open)}};
+  add_list(formula, boxes(separation.a));
+  formula.push_back({sign(Sign::independent), break_cost::summand, {space}});
+  add_list(formula, boxes(separation.b));
+  if (!separation.given.empty()) formula.push_back({sign(Sign::bar), break_cost::summand, {space}});
+  add_list(formula, boxes(separation.given));
+
+  // Pearl makes the graph a subscript, in which more than a few plain letters could not be read.
+  const NodeSet cut_nodes = separation.cut.into | separation.cut.out_of;
+  const bool as_subscript = cut_nodes.size() <= 4 && std::ranges::all_of(cut_nodes, [&](Node node) {
+                              return graph().name(node).size() == 1;
+                            });
+  const Box graph = cut_graph(separation.cut);
+  const Box close = sign(Sign::close);
+  if (as_subscript) {
+    formula.back().box += {markup_.scripts(close.code, graph.code, 0), close.width + graph.width};
+  } else {
+    formula.back().box += close;
+    formula.push_back({Box{markup_.words(" in "), 1.5} + graph, break_cost::relation, {space}});
+  }
+  return formula;
+}
+
+std::string to_latex(const Graph& graph, const Expression& expression) {
+  return on_one_line(Typesetter(graph, latex_markup()).expression(expression)).code;
+}
+
+std::string to_mathml(const Graph& graph, const Expression& expression) {
+  return "<math>" + on_one_line(Typesetter(graph, mathml_markup()).expression(expression)).code + "</math>";
+}
+
+}  // namespace docalc

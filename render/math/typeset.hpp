@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include <docalc/graph/separation.hpp>
+#include <docalc/render/math/names.hpp>
+#include <docalc/symbolic/expression.hpp>
+
+namespace docalc {
+
+/// Sets expressions and separations as a textbook would, in any markup.
+class Typesetter {
+ public:
+  /// A fraction that would be wider than `widest` ems is set with a slash, so that it can be broken.
+  Typesetter(const Graph& graph, const Markup& markup, double widest = 1e9)
+      : names_(graph), markup_(markup), widest_(widest) {}
+
+  const Graph& graph() const { return names_.graph(); }
+  const Markup& markup() const { return markup_; }
+
+  /// The `marked` terms are coloured.
+  Formula expression(const Expression& expression, std::span<const Expression> marked = {}) const;
+  /// "= expression"
+  Formula equal_to(const Expression& expression, std::span<const Expression> marked = {}) const;
+  /// "X, Z"
+  Formula variables(const NodeSet& nodes) const;
+  /// Pearl's G, with a bar above the nodes that lose the edges into them, and below those that lose theirs
+  /// out.
+  Box cut_graph(const Cut& cut) const;
+  /// "(Y ⫫ X | Z) in G"
+  Formula separation(const Separation& separation) const;
+
+  Box symbol(Symbol symbol) const { return names_.set(markup_, symbol.variable, true, symbol.primes); }
+
+ private:
+  class Composer;
+
+  Box sign(Sign sign) const;
+  Box event(const Event& event, bool in_world) const;
+  Box value(const Event& event) const;
+  Box constant(const Event& event) const;
+  Formula term(const Term& term) const;
+  void add_list(Formula& formula, const std::vector<Box>& items) const;
+  std::vector<Box> rows(const std::vector<Box>& items, double limit) const;
+  Box stacked(const std::vector<Box>& rows) const;
+  std::vector<Box> boxes(const NodeSet& nodes) const;
+
+  Names names_;
+  const Markup& markup_;
+  double widest_;
+};
+
+/// On one line, without the $ signs.
+std::string to_latex(const Graph& graph, const Expression& expression);
+/// On one line, as a <math> element. It needs the style rules of `html_document`.
+std::string to_mathml(const Graph& graph, const Expression& expression);
+
+}  // namespace docalc

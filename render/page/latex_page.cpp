@@ -1,0 +1,112 @@
+#include <algorithm>
+
+#include <docalc/render/latex.hpp>
+#include <docalc/render/page/alignment.hpp>
+#include <docalc/render/picture/draw.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+constexpr double points_per_em = 10;
+
+class LatexPage : public Page {
+ public:
+  using Page::Page;
+
+  const Markup& markup() const override { return latex_markup(); }
+  double formula_width() const override {
+    return row_width() - (draws_cut_graphs() ? cut_graph_width() + 1 : 0);
+  }
+  bool draws_graphs() const override { return true; }
+  bool draws_cut_graphs() const override { return style().cut_graphs; }
+
+  std::string text(std::string_view plain) const override { return latex_text(plain); }
+  std::string strong(const std::string& code) const override { return "\\textbf{" + code + '}'; }
+  std::string math(const Formula& formula) const override {
+    std::string code;
+    for (const Box& part : in_lines(formula, 15, 15))
+      code += (code.empty() ? "" : "\\allowbreak ") + part.code;
+    return '$' + code + '$';
+  }
+
+  void title(const std::string& code) override { body_ += "\\section*{" + code + "}\n\n"; }
+  void heading(const std::string& code) override {
+    body_ += "\\noindent\\textit{" + code + ".}\\nopagebreak\n";
+  }
+  /// Names cannot be hyphenated, so lines must be free to end early, in the document that a fragment joins
+  /// too.
+  void paragraph(const std::string& code) override {
+    body_ += style().fragment ? "{\\raggedright " + code + "\\par}\n\n" : code + "\n\n";
+  }
+  void list(const std::vector<std::string>& items) override {
+    body_ += "\\begin{itemize}\\raggedright\\setlength{\\itemsep}{0pt}\\setlength{\\parskip}{0pt}\n";
+    for (const std::string& item : items) body_ += "  \\item{} " + item + '\n';
+    body_ += "\\end{itemize}\n\n";
+  }
+  /// Not the verbatim environment, which a name could end.
+  void verbatim(std::string_view plain) override {
+    body_ += "\\begin{flushleft}\\ttfamily\\footnotesize\n";
+    while (!plain.empty()) {
+      const std::string_view line = plain.substr(0, plain.find('\n'));
+      plain.remove_prefix(std::min(plain.size(), line.size() + 1));
+      const std::size_t indent = std::min(line.find_first_not_of(' '), line.size());
+      body_ += fmt::format("\\hspace*{{{}em}}{}\\par\n", static_cast<double>(indent) / 2,
+                           latex_text(line.substr(indent)));
+    }
+    body_ += "\\end{flushleft}\n\n";
+  }
+
+  void figure(const Scene& scene, const Emphasis& emphasis, const std::string& caption) override {
+    const Point room{points_per_em * latex_line_width(style()), 330};
+    body_ += "\\begin{center}\n" + to_tikz(scene.layout(), scene.translated(emphasis), room) + '\n';
+    if (!caption.empty()) body_ += "\\par\\nopagebreak{\\small " + caption + "\\par}\n";
+    body_ += "\\end{center}\n\n";
+  }
+
+  void display(const Display& display) override {
+    const bool drawn = draws_cut_graphs() && display.scene != nullptr;
+    const std::vector<AlignedRow> rows =
+        aligned_rows(display, {drawn ? formula_width() : row_width(), !drawn, set_reason});
+    body_ += style().fragment ? "{\\allowdisplaybreaks\n\\begin{align*}\n" : "\\begin{align*}\n";
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const AlignedRow& row = rows[i];
+      body_ += "  " + row.code;
+      if (drawn && row.ground != nullptr && row.ground->separation)
+        body_ += " && " + cut_graph(*display.scene, *row.ground->separation, rows[i - 1].number > 0);
+      // A fragment's numbers would clash with those of its document.
+      if (row.number > 0 && !style().fragment) body_ += fmt::format(" \\tag{{{}}}", row.number);
+      // No page breaks between a formula and its reason.
+      body_ += i + 1 == rows.size() ? "\n" : rows[i + 1].ground != nullptr ? " \\\\*[-2pt]\n" : " \\\\\n";
+    }
+    body_ += style().fragment ? "\\end{align*}}\n\n" : "\\end{align*}\n\n";
+  }
+
+  std::string finish(std::string_view /*plain_title*/) const override {
+    return latex_document(body_, style());
+  }
+
+ private:
+  double row_width() const { return latex_line_width(style()) - (style().fragment ? 0.5 : 2.5); }
+  double cut_graph_width() const { return 0.28 * latex_line_width(style()); }
+
+  static std::string set_reason(const std::string& words, const std::string& math) {
+    return fmt::format("\\text{{\\footnotesize {}{}}}", words, math.empty() ? "" : '$' + math + '$');
+  }
+
+  /// It hangs from the reason's row, and reaches up beside the formula if that is the row above.
+  std::string cut_graph(const Scene& scene, const Separation& separation, bool below_formula) const {
+    const std::string picture = to_tikz(
+        scene.layout(), scene.translated(Emphasis::of(separation)), {points_per_em * cut_graph_width(), 110},
+        fmt::format("baseline={{([yshift=-{}pt]current bounding box.north)}}", below_formula ? 24 : 6));
+    return below_formula ? "\\smash[t]{" + picture + '}' : picture;
+  }
+
+  std::string body_;
+};
+
+}  // namespace
+
+std::unique_ptr<Page> latex_page(const Style& style) { return std::make_unique<LatexPage>(style); }
+
+}  // namespace docalc

@@ -1,0 +1,32 @@
+#include <docalc/render/page/scene.hpp>
+
+namespace docalc {
+
+Scene::Scene(const Diagram& whole, const NodeSet& kept, const Markup& markup)
+    : renumbering_(kept), markup_(&markup) {
+  if (kept == whole.graph.nodes()) {
+    diagram_ = whole;
+    diagram_.labels.clear();  // A figure must call the nodes what the formulas call them.
+    return;
+  }
+  diagram_.graph = project(whole.graph, kept);
+  for (const auto& [node, position] : whole.positions) {
+    if (kept.contains(node)) diagram_.positions[renumbering_.down(node)] = position;
+  }
+}
+
+const Layout& Scene::layout() const {
+  if (!layout_) layout_ = lay_out(diagram_, *markup_);
+  return *layout_;
+}
+
+Emphasis Scene::translated(const Emphasis& emphasis) const {
+  const auto down = [&](const NodeSet& nodes) { return renumbering_.down(nodes); };
+  return {down(emphasis.blue),
+          down(emphasis.orange),
+          down(emphasis.grey),
+          {down(emphasis.cut.into), down(emphasis.cut.out_of)},
+          emphasis.focus ? std::optional(down(*emphasis.focus)) : std::nullopt};
+}
+
+}  // namespace docalc

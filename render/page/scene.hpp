@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include <docalc/graph/projection.hpp>
+#include <docalc/render/picture/emphasis.hpp>
+
+namespace docalc {
+
+/// The part of a graph that a figure shows: its latent projection onto some nodes. A separation or a hedge
+/// among those nodes holds in the projection just as it does in the graph.
+class Scene {
+ public:
+  Scene(const Diagram& whole, const NodeSet& kept, const Markup& markup);
+
+  const Diagram& diagram() const { return diagram_; }
+  /// Made at the first call, since not every page draws.
+  const Layout& layout() const;
+  /// From the nodes of the whole graph to those of the scene.
+  Emphasis translated(const Emphasis& emphasis) const;
+
+ private:
+  Renumbering renumbering_;
+  Diagram diagram_;
+  const Markup* markup_;
+  mutable std::optional<Layout> layout_;
+};
+
+}  // namespace docalc

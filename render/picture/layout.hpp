@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <docalc/graph/builder.hpp>
+#include <docalc/render/math/names.hpp>
+
+namespace docalc {
+
+inline Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+inline Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+inline Point operator*(Point a, double factor) { return {a.x * factor, a.y * factor}; }
+double length(Point vector);
+
+/// A node: a circle, or a box with round ends if its label is long.
+struct Bubble {
+  static constexpr double radius = 9.5;
+
+  Point centre;
+  double width = 2 * radius;
+  std::string label;
+  std::optional<Lettered> lettered;  ///< If the label is set as a letter with a subscript.
+
+  /// Negative inside.
+  double distance_to(Point point) const;
+};
+
+/// An edge: a quadratic Bézier curve between the centres of its nodes, as in dagitty.
+struct Curve {
+  Edge edge;
+  Link link;
+  Point from;
+  Point control;
+  Point to;
+
+  /// From 0 to 1.
+  Point at(double time) const;
+  bool is_straight() const;
+};
+
+/// Where everything stands, in points for labels of 10 points, from the top left corner.
+struct Layout {
+  /// A picture of more could not be read, and would take Graphviz minutes.
+  static constexpr std::size_t most_nodes = 500;
+  static constexpr std::size_t most_edges = 2500;
+
+  Diagram diagram;
+  std::vector<Bubble> bubbles;  ///< By node.
+  std::vector<Curve> curves;
+  Point size;
+};
+
+/// Takes the diagram's positions and bends where it has them, and asks Graphviz for the other positions. If
+/// Graphviz is not installed, the nodes stand on a circle. The markup measures the labels.
+/// Throws InputError for a graph that is too large.
+Layout lay_out(const Diagram& diagram, const Markup& markup);
+
+}  // namespace docalc
