@@ -3,6 +3,7 @@ project(docalc VERSION 0.1.0 DESCRIPTION "A do-calculus engine that proves its a
 
 option(DOCALC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DOCALC_BENCH "Build the benchmarks' C++ side" OFF)
+option(DOCALC_PYTHON "Build the Python module" OFF)
 option(DOCALC_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 include(GNUInstallDirs)
@@ -21,6 +22,9 @@ add_subdirectory(render)
 add_subdirectory(api)
 add_subdirectory(cli)
 
+if(DOCALC_PYTHON)
+  add_subdirectory(python)
+endif()
 if(DOCALC_TESTS)
   enable_testing()
   add_subdirectory(tests)

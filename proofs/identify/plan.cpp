@@ -32,16 +32,32 @@ Shape down(const Renumbering& numbers, const Shape& shape) {
   return {numbers.down(shape.outcomes), numbers.down(shape.actions), numbers.down(shape.observations)};
 }
 
-PlanPtr up(const Renumbering& numbers, const PlanPtr& plan) {
+PlanPtr mapped(const PlanPtr& plan, const std::function<Shape(const Shape&)>& change,
+               const std::function<PlanPtr(const Shape&)>& leaf) {
   std::unordered_map<const Plan*, PlanPtr> done;
-  const auto lift = [&](const auto& self, const PlanPtr& small) -> PlanPtr {
-    if (const auto found = done.find(small.get()); found != done.end()) return found->second;
-    Plan large = *small;
-    large.shape = up(numbers, small->shape);
-    for (PlanPtr& part : large.parts) part = self(self, part);
-    return done[small.get()] = std::make_shared<Plan>(std::move(large));
+  const auto map = [&](const auto& self, const Plan& old) -> PlanPtr {
+    if (const auto found = done.find(&old); found != done.end()) return found->second;
+    if (old.parts.empty()) return done[&old] = leaf(change(old.shape));
+    std::vector<PlanPtr> parts;
+    for (const PlanPtr& part : old.parts) {
+      if (!parts.emplace_back(self(self, *part))) return nullptr;
+    }
+    return done[&old] = Plan::move(change(old.shape), old.by, std::move(parts));
   };
-  return lift(lift, plan);
+  return map(map, *plan);
+}
+
+NodeSet variables_in_formula(const PlanPtr& plan) {
+  NodeSet found;
+  mapped(plan, std::identity(), [&](const Shape& known) {
+    found |= known.variables();
+    return Plan::known(known);
+  });
+  return found;
+}
+
+PlanPtr up(const Renumbering& numbers, const PlanPtr& plan) {
+  return mapped(plan, [&](const Shape& shape) { return up(numbers, shape); }, Plan::known);
 }
 
 }  // namespace docalc

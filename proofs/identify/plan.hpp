@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -32,6 +33,11 @@ struct Plan {
   /// The rule moves from the shape, and then the plan of the shape that they end at.
   static PlanPtr after(const Shape& shape, const std::vector<RuleMove>& moves, PlanPtr rest);
 };
+
+/// The same moves on changed shapes, with `leaf`'s plan for each changed known term. Null if it gives none.
+PlanPtr mapped(const PlanPtr& plan, const std::function<Shape(const Shape&)>& change,
+               const std::function<PlanPtr(const Shape&)>& leaf);
+NodeSet variables_in_formula(const PlanPtr& plan);
 
 Shape up(const Renumbering& numbers, const Shape& shape);
 Shape down(const Renumbering& numbers, const Shape& shape);

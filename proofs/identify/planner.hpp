@@ -12,6 +12,7 @@ namespace docalc {
 class Planner {
  public:
   Planner(Graph graph, Budget& budget) : graph_(std::move(graph)), budget_(budget) {}
+  const Graph& graph() const { return graph_; }
 
   /// A plan whose known terms have no actions and only visible nodes, from which the term must be
   /// identifiable.
@@ -27,12 +28,8 @@ class Planner {
 
   PlanPtr in_minimal_view(const Shape& term, const NodeSet& visible);
   PlanPtr construct(const Shape& term, const ProjectionView& view);
-  PlanPtr by_districts(const Shape& term, const ProjectionView& view);
   PlanPtr by_enclosing_district(const Shape& term, const ProjectionView& view);
   PlanPtr within_district(const Shape& term, const Shape& district, const NodeSet& visible);
-
-  /// The rules from the term to that of the plan, which they must make equal, and then the plan.
-  PlanPtr joined(const Shape& term, const PlanPtr& rest) const;
 
   Graph graph_;
   Budget& budget_;

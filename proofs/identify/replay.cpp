@@ -21,17 +21,26 @@ struct Piece {
 
 class Replay {
  public:
-  Replay(const Chain& main, const std::vector<PlanPtr>& plans, Polish polish,
-         const std::function<void(Chain&)>& simplify)
-      : kernel_(main.theorem().graph()), query_(main.start()), simplify_(simplify) {
+  Replay(const Kernel& kernel, const Expression& query, const std::vector<PlanPtr>& plans,
+         const Polish& polish)
+      : kernel_(kernel), query_(query), polish_(polish) {
     collect(plans);
-    choose_lemmas(plans, !main.last().is(Kind::term), polish);
+    choose_lemmas(plans);
     for (const PlanPtr& plan : plans) defines_ = defines_ || plan->terms > most_terms_written_out;
   }
 
-  Identification finish(Chain main) && {
-    expand(main, false);
-    result_.derivation.push_back(std::move(main));
+  Identification finish(std::vector<Chain> openings) && {
+    const bool continues = query_.is(Kind::term) && !openings.empty();
+    for (Chain& opening : openings) {
+      expand(opening);
+      opened_[opening.start()] = result_.derivation.size();
+      result_.derivation.push_back(std::move(opening));
+    }
+    if (!continues) {
+      Chain main(kernel_, query_);
+      expand(main);
+      result_.derivation.push_back(std::move(main));
+    }
     return std::move(result_);
   }
 
@@ -53,13 +62,17 @@ class Replay {
 
   /// A piece is a lemma if that saves steps, or spares the reader a long line that changes a little at a
   /// time.
-  void choose_lemmas(const std::vector<PlanPtr>& roots, bool roots_are_parts, Polish polish) {
+  void choose_lemmas(const std::vector<PlanPtr>& roots) {
     constexpr std::size_t long_proof = 24;
     constexpr std::size_t long_piece = 6;
     constexpr std::size_t many_factors = 6;
     for (const PlanPtr& root : roots) {
       pieces_[root->shape].uses = 1;
-      pieces_[root->shape].is_lemma = roots_are_parts;
+    }
+    if (!query_.is(Kind::term)) {
+      for (const Expression& term : terms_of(query_)) {
+        if (!term.term().is_counterfactual()) pieces_.at(term.term().shape()).is_lemma = true;
+      }
     }
     std::vector<Piece*> order;
     std::unordered_set<const Piece*> seen;
@@ -80,15 +93,14 @@ class Replay {
         Piece& below = pieces_[part->shape];
         below.uses += piece->is_lemma ? 1 : piece->uses;
         const bool stands_out = plan.parts.size() > 1 && plan.steps > long_proof && part->steps >= long_piece;
-        if (polish == Polish::readable && (stands_out || plan.parts.size() > many_factors))
-          below.is_lemma = true;
+        if (polish_ && (stands_out || plan.parts.size() > many_factors)) below.is_lemma = true;
       }
     }
   }
 
   /// The piece of a term that is not known.
   const Piece* piece_of(const Expression& expression) const {
-    if (!expression.is(Kind::term)) return nullptr;
+    if (!expression.is(Kind::term) || expression.term().is_counterfactual()) return nullptr;
     const auto found = pieces_.find(expression.term().shape());
     return found == pieces_.end() || found->second.plan->steps == 0 ? nullptr : &found->second;
   }
@@ -103,11 +115,10 @@ class Replay {
     return false;
   }
 
-  void expand(Chain& chain, bool is_lemma) {
-    if (is_lemma) apply(chain, {});
+  void expand(Chain& chain) {
     for (Address address; find_next(chain.last(), address); address.clear()) apply(chain, address);
     use_lemmas(chain);
-    simplify_(chain);
+    if (polish_) polish_(chain);
   }
 
   void apply(Chain& chain, Address address) const {
@@ -155,7 +166,8 @@ class Replay {
     if (const auto found = lemmas_.find(general); found != lemmas_.end()) return found->second;
 
     Chain chain(kernel_, Expression::term(general));
-    expand(chain, true);
+    apply(chain, {});
+    expand(chain);
     const std::size_t index = result_.derivation.size();
     constexpr std::size_t worth_a_name = 8;
     if (defines_ && pieces_.at(term.shape()).uses > 1 && chain.last().term_count() >= worth_a_name)
@@ -170,6 +182,10 @@ class Replay {
     std::vector<std::size_t> used;
     const auto replacement = [&](const Expression& part,
                                  const std::vector<Symbol>& bound) -> std::optional<Theorem> {
+      if (const auto opened = opened_.find(part); opened != opened_.end()) {
+        used.push_back(opened->second);
+        return changes.emplace_back(result_.derivation[opened->second].theorem());
+      }
       if (piece_of(part) == nullptr) return std::nullopt;
       const std::size_t index = lemma_for(part.term());
       if (std::ranges::count(result_.where, index) > 0) return std::nullopt;
@@ -185,19 +201,19 @@ class Replay {
 
   Kernel kernel_;
   Expression query_;
-  const std::function<void(Chain&)>& simplify_;
+  const Polish& polish_;
   bool defines_ = false;
   std::unordered_map<Shape, Piece> pieces_;
   std::map<Term, std::size_t> lemmas_;
+  std::map<Expression, std::size_t> opened_;
   Identification result_;
 };
 
 }  // namespace
 
-Identification replay(Chain chain, const std::vector<PlanPtr>& plans, Polish polish,
-                      const std::function<void(Chain&)>& simplify) {
-  Replay replay(chain, plans, polish, simplify);
-  return std::move(replay).finish(std::move(chain));
+Identification replay(const Kernel& kernel, const Expression& query, std::vector<Chain> openings,
+                      const std::vector<PlanPtr>& plans, const Polish& polish) {
+  return Replay(kernel, query, plans, polish).finish(std::move(openings));
 }
 
 }  // namespace docalc

@@ -1,19 +1,19 @@
 #pragma once
 
+#include <functional>
+
 #include <docalc/proofs/answer.hpp>
 #include <docalc/proofs/identify/plan.hpp>
 
 namespace docalc {
 
-/// What to add to the plans' own steps.
-enum class Polish : std::uint8_t {
-  none,      ///< Nothing, so that a shortest proof stays shortest.
-  readable,  ///< Long pieces become lemmas, and each chain's last line is simplified.
-};
+/// What is done to each chain when its terms are all known. Without it no step is added to the plans' own, so
+/// that a shortest proof stays shortest; with it, long pieces also become lemmas.
+using Polish = std::function<void(Chain&)>;
 
-/// Turns plans into kernel steps: there is one plan for each term of the chain's last line that is not known.
-/// The chain, which may hold steps already, becomes the derivation's last.
-Identification replay(Chain chain, const std::vector<PlanPtr>& plans, Polish polish,
-                      const std::function<void(Chain&)>& simplify);
+/// Turns plans into kernel steps. An opening is a chain that starts at a term of the query and is to be
+/// continued. There is a plan for each other term of the query, and for each in an opening's last line.
+Identification replay(const Kernel& kernel, const Expression& query, std::vector<Chain> openings,
+                      const std::vector<PlanPtr>& plans, const Polish& polish);
 
 }  // namespace docalc

@@ -15,45 +15,37 @@ struct Move {
   SmallShape second{};  ///< Without outcomes if the move gives one term.
 };
 
-/// Iterative deepening over terms, with a table of the steps that each is known to need.
-class Search {
+constexpr std::uint8_t impossible = 100;
+
+/// A lower bound on the steps that a term needs.
+struct Estimate {
+  std::uint8_t least;
+  bool exact;
+};
+
+/// Whether rule 3 deletes these actions.
+bool deletes(const SmallGraph& graph, SmallShape term, Mask actions) {
+  return (graph.open_walks({term.outcomes, term.actions & ~actions, term.observations}).by_tail & actions) ==
+         0;
+}
+
+/// The goal of terms without actions. ID tells which terms cannot get there.
+class FromJoint {
  public:
-  Search(const Graph& graph, Budget& budget)
-      : graph_(graph),
-        budget_(budget),
-        states_(std::size_t{1} << (2 * graph_.size())),
-        districts_(graph_.all() + 1) {}
+  explicit FromJoint(const SmallGraph& graph) : graph_(graph), districts_(graph.all() + 1) {}
 
-  PlanPtr run(SmallShape term, int most_steps) {
-    if (steps(term, most_steps) > most_steps) return nullptr;
-    choose(term, term.variables());
-    return exhausted_ ? nullptr : plan(term, term.variables());
+  static bool is_known(SmallShape term) { return term.actions == 0; }
+
+  Estimate estimate(SmallShape term) {
+    const SmallGraph::Met met = graph_.open_walks(term);
+    if ((term.actions & met.by_head) == 0 ||
+        ((term.actions & met.by_tail) == 0 && deletes(graph_, term, term.actions)))
+      return {1, true};
+    return {identifiable(term, met) ? std::uint8_t{2} : impossible, false};
   }
-
-  static constexpr int impossible = 100;
 
  private:
-  struct State {
-    std::uint8_t least = 0;  ///< A lower bound on the steps; 0 until the term is first met.
-    bool exact : 1 = false;
-    bool expanded : 1 = false;
-  };
-
-  /// The best of a term's shortest plans, where the variables of `scope` have symbols already.
-  struct Choice {
-    Move move;
-    int terms;
-    int spare;
-    int symbols;
-
-    auto rank() const { return std::tuple(terms, spare, symbols); }
-  };
-
   enum class Verdict : std::uint8_t { untested, yes, no };
-
-  Mask index(SmallShape term) const {
-    return (term.outcomes | term.observations) | (term.actions | term.observations) << graph_.size();
-  }
 
   /// Whether Q[district] follows from the joint.
   bool identifiable_district(Mask district) {
@@ -79,25 +71,66 @@ class Search {
     return true;
   }
 
-  /// Whether rule 3 deletes these actions.
-  bool deletes(SmallShape term, Mask actions) const {
-    return (graph_.open_walks({term.outcomes, term.actions & ~actions, term.observations}).by_tail &
-            actions) == 0;
+  const SmallGraph& graph_;
+  std::vector<Verdict> districts_;
+};
+
+struct FromClosure {
+  const Closure& closure;
+
+  bool is_known(SmallShape term) const { return closure.contains(term) && closure.is_known(term); }
+  Estimate estimate(SmallShape term) const {
+    return {closure.contains(term) ? std::uint8_t{1} : impossible, false};
+  }
+};
+
+/// Iterative deepening over terms, with a table of the steps that each is known to need.
+template <class Goal>
+class Search {
+ public:
+  Search(const SmallGraph& graph, Goal goal, Budget& budget)
+      : graph_(graph),
+        goal_(std::move(goal)),
+        budget_(budget),
+        states_(std::size_t{1} << (2 * graph.size())) {}
+
+  PlanPtr run(SmallShape term, std::size_t most_steps) {
+    const int limit = static_cast<int>(std::min<std::size_t>(most_steps, impossible - 1));
+    if (steps(term, limit) > limit) return nullptr;
+    choose(term, term.variables());
+    return exhausted_ ? nullptr : plan(term, term.variables());
   }
 
-  /// The state of a term with actions.
+ private:
+  struct State {
+    std::uint8_t least = 0;  ///< A lower bound on the steps; 0 until the term is first met.
+    bool exact : 1 = false;
+    bool expanded : 1 = false;
+  };
+
+  /// The best of a term's shortest plans, where the variables of `scope` have symbols already.
+  struct Choice {
+    Move move;
+    int terms;
+    int spare;
+    int symbols;
+
+    auto rank() const { return std::tuple(terms, spare, symbols); }
+  };
+
+  /// The state of a term that is not known.
   State& state(SmallShape term) {
-    State& found = states_[index(term)];
+    State& found = states_[graph_.index(term)];
     if (found.least == 0) {
-      const SmallGraph::Met met = graph_.open_walks(term);
-      found.exact = (term.actions & met.by_head) == 0 ||
-                    ((term.actions & met.by_tail) == 0 && deletes(term, term.actions));
-      found.least = found.exact ? 1 : identifiable(term, met) ? 2 : impossible;
+      const Estimate estimate = goal_.estimate(term);
+      found.least = estimate.least;
+      found.exact = estimate.exact;
     }
     return found;
   }
 
-  int least(SmallShape term) { return term.actions == 0 ? 0 : state(term).least; }
+  bool is_done(SmallShape term) const { return term.outcomes == 0 || goal_.is_known(term); }
+  int least(SmallShape term) { return is_done(term) ? 0 : state(term).least; }
 
   /// Calls `visit` on the term's moves until it returns true. The order breaks the last ties, and so puts
   /// first what a textbook would do first.
@@ -111,9 +144,10 @@ class Search {
     return any_subset(
                absent,
                [&](Mask z) { return visit(Move{Reason::total_probability, {y, x, w | z}, {z, x, w}}); }) ||
-           any_subset(
-               x & ~tail,
-               [&](Mask z) { return deletes(term, z) && visit(Move{Reason::rule_3, {y, x & ~z, w}}); }) ||
+           any_subset(x & ~tail,
+                      [&](Mask z) {
+                        return deletes(graph_, term, z) && visit(Move{Reason::rule_3, {y, x & ~z, w}});
+                      }) ||
            any_subset(x & ~head, [&](Mask z) { return visit(Move{Reason::rule_2, {y, x & ~z, w | z}}); }) ||
            any_subset(w & ~head, [&](Mask z) { return visit(Move{Reason::rule_2, {y, x | z, w & ~z}}); }) ||
            any_subset(w & ~(head | tail),
@@ -135,7 +169,7 @@ class Search {
   /// The steps of the best plan that starts with the move if they are within the limit; else a lower bound.
   int steps(const Move& move, int limit) {
     const int first = least(move.first);
-    if (1 + first > limit && move.second.actions == 0) return 1 + first;
+    if (1 + first > limit && is_done(move.second)) return 1 + first;
     int second = least(move.second);
     if (1 + first + second > limit) return 1 + first + second;
     second = steps(move.second, limit - 1 - first);
@@ -143,7 +177,7 @@ class Search {
   }
 
   int steps(SmallShape term, int limit) {
-    if (term.actions == 0) return 0;
+    if (is_done(term)) return 0;
     State& own = state(term);
     while (!own.exact && own.least <= limit) {
       if (!own.expanded) {
@@ -168,9 +202,9 @@ class Search {
 
   Choice choose(SmallShape term, Mask scope) {
     if (term.outcomes == 0) return {};
-    if (term.actions == 0)
+    if (is_done(term))
       return {{}, 1, std::popcount(term.variables() & ~scope), std::popcount(term.variables())};
-    const std::uint64_t key = std::uint64_t{index(term)} << 32U | scope;
+    const std::uint64_t key = std::uint64_t{graph_.index(term)} << 32U | scope;
     if (const auto found = choices_.find(key); found != choices_.end()) return found->second;
 
     const int fewest = least(term);
@@ -188,27 +222,32 @@ class Search {
   }
 
   PlanPtr plan(SmallShape term, Mask scope) {
-    if (term.actions == 0) return Plan::known(term.shape());
+    if (is_done(term)) return Plan::known(term.shape());
     const Move move = choose(term, scope).move;
     std::vector<PlanPtr> parts{plan(move.first, scope_after(move, term, scope))};
     if (move.second.outcomes != 0) parts.push_back(plan(move.second, scope_after(move, term, scope)));
     return Plan::move(term.shape(), move.by, std::move(parts));
   }
 
-  SmallGraph graph_;
+  const SmallGraph& graph_;
+  Goal goal_;
   Budget& budget_;
   bool exhausted_ = false;
   std::vector<State> states_;
-  std::vector<Verdict> districts_;
   std::unordered_map<std::uint64_t, Choice> choices_;
 };
 
 }  // namespace
 
 PlanPtr shortest_plan(const Graph& graph, const Shape& term, std::size_t most_steps, Budget& budget) {
-  if (budget.left() == 0) return nullptr;
-  const int limit = static_cast<int>(std::min<std::size_t>(most_steps, Search::impossible - 1));
-  return Search(graph, budget).run(SmallShape::of(term), limit);
+  const SmallGraph small(graph);
+  return Search(small, FromJoint(small), budget).run(SmallShape::of(term), most_steps);
+}
+
+PlanPtr shortest_plan(const Graph& graph, const Closure& closure, const Shape& term, std::size_t most_steps,
+                      Budget& budget) {
+  const SmallGraph small(graph);
+  return Search(small, FromClosure{closure}, budget).run(SmallShape::of(term), most_steps);
 }
 
 }  // namespace docalc

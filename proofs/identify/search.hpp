@@ -1,6 +1,7 @@
 #pragma once
 
 #include <docalc/base/budget.hpp>
+#include <docalc/proofs/identify/closure.hpp>
 #include <docalc/proofs/identify/plan.hpp>
 
 namespace docalc {
@@ -16,5 +17,9 @@ inline constexpr std::size_t searchable_nodes = 7;
 /// fewest symbols. Null if there is none of at most `most_steps` steps, or if the budget runs out; a state
 /// is a term whose moves are tried.
 PlanPtr shortest_plan(const Graph& graph, const Shape& term, std::size_t most_steps, Budget& budget);
+
+/// The same to the closure's known terms, by way of the terms that it holds.
+PlanPtr shortest_plan(const Graph& graph, const Closure& closure, const Shape& term, std::size_t most_steps,
+                      Budget& budget);
 
 }  // namespace docalc

@@ -2,19 +2,32 @@
 
 #include <docalc/graph/projection.hpp>
 #include <docalc/proofs/identify/decide.hpp>
+#include <docalc/proofs/identify/plan.hpp>
 #include <docalc/proofs/identify/shrink.hpp>
 
 namespace docalc {
 namespace {
 
-bool identifies(const Graph& graph, const NodeSet& visible, const Shape& term) {
-  return !find_hedge({graph, visible}, term);
+/// The first of 8, 16, 32, ... candidates that are enough, or else all of them, untested.
+std::span<const Node> leading_part(const NodeSet& base, std::span<const Node> candidates,
+                                   const SetTest& passes) {
+  std::size_t count = 8;
+  while (count < candidates.size() && !passes(base | NodeSet::of(candidates.first(count)))) count *= 2;
+  return candidates.first(std::min(count, candidates.size()));
 }
 
-NodeSet minimal_among(const Graph& graph, const Shape& term, std::span<const Node> candidates) {
-  return term.variables() | minimal_addition(term.variables(), candidates, [&](const NodeSet& visible) {
-           return identifies(graph, visible, term);
-         });
+/// Junker's QuickXplain: about k log(n / k) tests to keep k of n candidates, which together must pass.
+NodeSet needed_among(const NodeSet& held, std::span<const Node> candidates, const SetTest& passes,
+                     bool grew = true) {
+  if (grew && passes(held)) return {};
+  if (candidates.size() <= 1) return NodeSet::of(candidates);
+  const auto early = candidates.first(candidates.size() / 2);
+  const NodeSet late = needed_among(held | NodeSet::of(early), candidates.subspan(early.size()), passes);
+  return late | needed_among(held | late, early, passes, !late.empty());
+}
+
+SetTest identifying(const Graph& graph, const Shape& term) {
+  return [=](const NodeSet& visible) { return !find_hedge({graph, visible}, term); };
 }
 
 }  // namespace
@@ -33,18 +46,13 @@ std::vector<Node> nearest_first(const Graph& graph, const NodeSet& from, const N
   return met;
 }
 
-// Junker's QuickXplain: about k log(n / k) tests for k of n candidates.
-NodeSet minimal_addition(const NodeSet& base, std::span<const Node> candidates,
-                         const std::function<bool(const NodeSet&)>& passes) {
-  const auto among = [&](const auto& self, const NodeSet& held, bool grew,
-                         std::span<const Node> rest) -> NodeSet {
-    if (grew && passes(held)) return {};
-    if (rest.size() <= 1) return NodeSet::of(rest);
-    const auto early = rest.first(rest.size() / 2);
-    const NodeSet late = self(self, held | NodeSet::of(early), true, rest.subspan(early.size()));
-    return late | self(self, held | late, !late.empty(), early);
-  };
-  return among(among, base, true, candidates);
+std::optional<NodeSet> least_passing(const NodeSet& base, std::span<const Node> candidates,
+                                     const SetTest& passes) {
+  const auto nearest = leading_part(base, candidates, passes);
+  NodeSet enough = base | NodeSet::of(nearest);
+  if (nearest.size() == candidates.size() && !passes(enough)) return std::nullopt;
+  NodeSet least = base | needed_among(base, nearest, passes);
+  return passes(least) ? least : enough;
 }
 
 NodeSet shrink(const ProjectionView& view, const Shape& term) {
@@ -52,20 +60,18 @@ NodeSet shrink(const ProjectionView& view, const Shape& term) {
   const NodeSet own = term.variables();
   const std::vector<Node> order = nearest_first(
       graph, term.actions, view.ancestors(term.outcomes | term.observations, view.visible()) - own);
-
-  std::size_t count = 8;
-  const auto nearest = [&] { return std::span(order).first(std::min(count, order.size())); };
-  while (count < order.size() && !identifies(graph, own | NodeSet::of(nearest()), term)) count *= 2;
+  const auto nearest = leading_part(own, order, identifying(graph, term));
 
   // Each test walks the whole graph, so with few candidates it pays to project first.
-  const NodeSet enough = own | NodeSet::of(nearest());
-  if (enough.size() > Renumbering::worthwhile || 2 * enough.size() > graph.size())
-    return minimal_among(graph, term, nearest());
+  const NodeSet enough = own | NodeSet::of(nearest);
+  if (enough.size() > Renumbering::worthwhile || 2 * enough.size() > graph.size()) {
+    return own | needed_among(own, nearest, identifying(graph, term));
+  }
   const Renumbering numbers(enough);
   std::vector<Node> candidates;
-  for (const Node node : nearest()) candidates.push_back(numbers.down(node));
-  const Shape small{numbers.down(term.outcomes), numbers.down(term.actions), numbers.down(term.observations)};
-  return numbers.up(minimal_among(project(graph, enough), small, candidates));
+  for (const Node node : nearest) candidates.push_back(numbers.down(node));
+  const SetTest test = identifying(project(graph, enough), down(numbers, term));
+  return own | numbers.up(needed_among(numbers.down(own), candidates, test));
 }
 
 }  // namespace docalc

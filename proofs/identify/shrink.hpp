@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include <docalc/graph/projection.hpp>
 #include <docalc/symbolic/term.hpp>
@@ -17,9 +18,11 @@ NodeSet shrink(const ProjectionView& view, const Shape& term);
 /// The candidates by their distance from a set, over edges of any kind.
 std::vector<Node> nearest_first(const Graph& graph, const NodeSet& from, const NodeSet& candidates);
 
-/// A subset of the candidates that, with `base`, passes a monotone test and of which none can be spared.
-/// It prefers early candidates. All of them together must pass.
-NodeSet minimal_addition(const NodeSet& base, std::span<const Node> candidates,
-                         const std::function<bool(const NodeSet&)>& passes);
+using SetTest = std::function<bool(const NodeSet&)>;
+
+/// `base` with enough of the candidates to pass the test, early ones first; nothing if no leading part of
+/// them is enough. If the test is monotone, none of them can be spared.
+std::optional<NodeSet> least_passing(const NodeSet& base, std::span<const Node> candidates,
+                                     const SetTest& passes);
 
 }  // namespace docalc

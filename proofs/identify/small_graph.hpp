@@ -37,8 +37,8 @@ struct SmallShape {
   Mask variables() const { return outcomes | actions | observations; }
 };
 
-/// A graph of a few nodes as tables over bit masks, for the inner loops of searches, where it is some
-/// thirty times faster than `reach`. The kernel does not rely on it.
+/// A graph of a few nodes as tables over bit masks, for the inner loops of searches.
+/// The kernel does not rely on it.
 class SmallGraph {
  public:
   static constexpr std::size_t most_nodes = 16;
@@ -53,6 +53,16 @@ class SmallGraph {
 
   unsigned size() const { return size_; }
   Mask all() const { return (Mask{1} << size_) - 1; }
+
+  /// A number below 4^n for each term.
+  Mask index(SmallShape term) const {
+    return (term.outcomes | term.observations) | (term.actions | term.observations) << size_;
+  }
+  SmallShape term_at(Mask index) const {
+    const Mask low = index & all();
+    const Mask high = index >> size_;
+    return {low & ~high, high & ~low, low & high};
+  }
 
   Met open_walks(SmallShape shape) const {
     const Mask stops = shape.actions | shape.observations | transport_;

@@ -127,6 +127,12 @@ Theorem Kernel::algebra(const Expression& a, const Expression& b) const {
   return {graph_, a, b};
 }
 
+Theorem Kernel::normalization(const Expression& a) const {
+  const auto normal = normal_form(a);
+  require(normal.has_value(), "the expression divides by zero, or is too long to multiply out");
+  return {graph_, a, *normal};
+}
+
 Theorem Kernel::symmetry(const Theorem& theorem) const {
   require_own(theorem);
   return {graph_, theorem.right(), theorem.left()};

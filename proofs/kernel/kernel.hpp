@@ -69,6 +69,8 @@ class Kernel {
   /// a = b, if they have the same normal form: rearranging sums, products and ratios, and renaming bound
   /// symbols.
   Theorem algebra(const Expression& a, const Expression& b) const;
+  /// a = its normal form.
+  Theorem normalization(const Expression& a) const;
 
   Theorem reflexivity(const Expression& expression) const { return {graph_, expression, expression}; }
   Theorem symmetry(const Theorem& theorem) const;

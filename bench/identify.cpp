@@ -1,0 +1,48 @@
+// For each query file: the least processor time of a few runs from its text to the JSON answer, then the
+// status, the steps and the terms of the formula.
+#include <algorithm>
+#include <cstdio>
+#include <ctime>
+#include <span>
+
+#include <docalc/api/derive.hpp>
+#include <docalc/api/files.hpp>
+#include <fmt/core.h>
+
+namespace {
+
+double processor_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+void measure(const char* path) {
+  using namespace docalc;
+  const std::string text(read_source(path).text());
+  double least = 1e9;
+  Answer answer;
+  for (int run = 0; run < 3 && (run == 0 || least < 0.1); ++run) {
+    const double start = processor_seconds();
+    const DeriveResult result = derive(load_problem({path, text}));
+    render(result, Format::json);
+    least = std::min(least, processor_seconds() - start);
+    answer = result.answers.front();
+  }
+  std::size_t terms = 0;
+  if (const auto& found = answer.identification) {
+    terms = found->formula().term_count();
+    for (const std::size_t index : found->where) terms += found->derivation[index].last().term_count();
+  }
+  fmt::print("{} {} {} {}\n", least, name_of(answer.status),
+             answer.identification ? step_count(answer.identification->derivation) : 0, terms);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  std::ranges::for_each(std::span(argv + 1, argv + argc), measure);
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}

@@ -1,0 +1,156 @@
+"""Times `derive`, and compares it with the peers that are installed.
+
+Usage: identify.py [scale] [peers] [search] [terms] [sources]
+"""
+
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import identify_peers as peers
+from harness import BUILD, DOCALC, duration, run, table
+from problems import Problem, random_problem, with_experiments, with_partial_sources
+
+
+@dataclass
+class Derived:
+    seconds: float
+    status: str
+    steps: int
+    terms: int
+
+    @property
+    def identified(self) -> bool:
+        return self.status == "identified"
+
+
+def problems_of(size: int, count: int, conditional: bool = True) -> list[Problem]:
+    rng = random.Random(size)
+    return [random_problem(rng, size, conditional and i % 3 == 2) for i in range(count)]
+
+
+def derive(problems: list[Problem]) -> list[Derived]:
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, str(i)) for i in range(len(problems))]
+        for path, problem in zip(paths, problems, strict=True):
+            path.write_text(problem.text())
+        output = subprocess.run([BUILD / "bench" / "identify_bench", *paths], check=True, stdout=subprocess.PIPE).stdout
+    rows = map(str.split, output.decode().splitlines())
+    return [Derived(float(took), status, int(steps), int(terms)) for took, status, steps, terms in rows]
+
+
+def peak_megabytes(problem: Problem) -> float:
+    with tempfile.NamedTemporaryFile("w") as file:
+        print(problem.text(), file=file, flush=True)
+        return run([DOCALC, "derive", file.name]).peak_megabytes
+
+
+def scale() -> None:
+    def rows() -> Iterator[list[object]]:
+        for size in (8, 30, 100, 1000, 10_000):
+            problems = problems_of(size, 1000 if size < 10_000 else 200)
+            results = derive(problems)
+            slowest = max(range(len(results)), key=lambda i: results[i].seconds)
+            yield [
+                f"{size:,}",
+                len(results),
+                duration(statistics.median(r.seconds for r in results)),
+                duration(results[slowest].seconds),
+                f"{statistics.median(r.steps for r in results if r.identified):g}",
+                f"{peak_megabytes(problems[slowest]):.0f} MB",
+            ]
+
+    table(["Nodes", "Problems", "Median", "Slowest", "Median steps", "Memory of the slowest"], rows())
+
+
+def against_peers() -> None:
+    def rows() -> Iterator[list[object]]:
+        for size, count in ((100, 45), (1000, 9)):
+            problems = problems_of(size, count, conditional=False)
+            ours = derive(problems)
+            for peer in (peers.y0, peers.pyagrum):
+                pairs = [(t[0], o) for t, o in zip(peers.in_python(peer, problems), ours, strict=True) if t]
+                for label, kept in (("all", pairs), ("identifiable", [pair for pair in pairs if pair[1].identified])):
+                    if kept:
+                        theirs, own = (
+                            statistics.median(x) for x in ([t for t, _ in kept], [o.seconds for _, o in kept])
+                        )
+                        yield [
+                            size,
+                            peer.__name__,
+                            f"{len(kept)} ({label})",
+                            duration(theirs),
+                            duration(own),
+                            f"{theirs / own:,.0f}x",
+                        ]
+
+    table(["Nodes", "Peer", "Problems that it finished", "Its median", "docalc's", "Ratio"], rows())
+
+
+def dosearch_modes(problems: list[Problem]) -> list[list[tuple[float, int | None]]]:
+    modes = [peers.in_r(mode, problems) for mode in ("dosearch", "dosearch-heuristic")]
+    return [[result for result in mode if result] for mode in modes if all(mode)]
+
+
+def search() -> None:
+    problems = problems_of(8, 24)
+    if modes := dosearch_modes(problems):
+        theirs = min(statistics.geometric_mean(took for took, _ in mode) for mode in modes)
+        own = statistics.geometric_mean(result.seconds for result in derive(problems))
+        row = [len(problems), duration(theirs), duration(own), f"{theirs / own:,.0f}x"]
+        table(["Problems of 8 nodes", "dosearch, faster mode", "docalc", "Ratio of geometric means"], [row])
+
+
+def term_counts() -> list[tuple[Problem, int]]:
+    """Identifiable problems of 8 to 30 nodes, each with the fewest terms in any peer's formula."""
+    problems = [problem for size in range(8, 31, 2) for problem in problems_of(size, 35)]
+    problems = [problem for problem, result in zip(problems, derive(problems), strict=True) if result.identified]
+    columns = [
+        peers.in_python(peers.y0, problems),
+        peers.in_python(peers.pyagrum, problems),
+        peers.in_r("causaleffect", problems),
+    ]
+    counts = [[result[1] for result in row if result and result[1]] for row in zip(*columns, strict=True)]
+    return [(problem, min(row)) for problem, row in zip(problems, counts, strict=True) if row]
+
+
+def terms() -> None:
+    if cases := term_counts():
+        gaps = [ours.terms - theirs for ours, (_, theirs) in zip(derive([p for p, _ in cases]), cases, strict=True)]
+        shares = [sum(gap < 0 for gap in gaps), gaps.count(0), sum(gap > 0 for gap in gaps)]
+        row = [len(gaps), *(f"{share / len(gaps):.1%}" for share in shares)]
+        table(["Problems", "Fewer terms than the best peer", "As many", "More"], [row])
+
+
+def sources() -> None:
+    rng = random.Random(1)
+    plain = statistics.median(result.seconds for result in derive(problems_of(1000, 100)))
+    general = statistics.median(r.seconds for r in derive([with_experiments(rng, p) for p in problems_of(1000, 100)]))
+    table(
+        ["Nodes", "ID", "gID, three sources", "Ratio"],
+        [[1000, duration(plain), duration(general), f"{general / plain:.1f}"]],
+    )
+
+    problems = [
+        with_partial_sources(rng, p) for size, count in ((8, 12), (9, 6), (10, 3)) for p in problems_of(size, count)
+    ]
+    if modes := dosearch_modes(problems):
+        ours = derive(problems)
+        theirs, own = min(sum(took for took, _ in mode) for mode in modes), sum(result.seconds for result in ours)
+        missed = sum(bool(found) and not result.identified for (_, found), result in zip(modes[0], ours, strict=True))
+        row = [len(problems), duration(theirs), duration(own), f"{theirs / own:,.0f}x", missed]
+        table(
+            ["Problems of 8 to 10 nodes", "dosearch, faster mode", "docalc", "Ratio of totals", "Solved by it alone"],
+            [row],
+        )
+
+
+if __name__ == "__main__":
+    parts = {"scale": scale, "peers": against_peers, "search": search, "terms": terms, "sources": sources}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

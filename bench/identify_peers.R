@@ -1,0 +1,29 @@
+# Reads problems as JSON, and prints for each the processor seconds and the terms of the formula, "no" or "failed".
+peer <- commandArgs(trailingOnly = TRUE)[1]
+problems <- jsonlite::fromJSON(readLines(file("stdin"), warn = FALSE), simplifyVector = FALSE)
+invisible(loadNamespace(sub("-.*", "", peer)))
+count_terms <- function(formula) lengths(regmatches(formula, gregexpr("[Pp]\\(", formula)))
+
+# The shorter of the formulas with and without pruning; both are simplified.
+with_causaleffect <- function(p) {
+  hidden <- c(p$bidirected, lapply(p$bidirected, rev))
+  graph <- igraph::graph_from_edgelist(matrix(unlist(c(p$directed, hidden)), ncol = 2, byrow = TRUE))
+  graph <- igraph::set_edge_attr(graph, "description", length(p$directed) + seq_along(hidden), "U")
+  min(sapply(c(TRUE, FALSE), function(prune) {
+    count_terms(causaleffect::causal.effect(unlist(p$outcomes), unlist(p$actions), unlist(p$given), graph,
+                                            simp = TRUE, prune = prune))
+  }))
+}
+
+with_dosearch <- function(p) {
+  known <- if (length(p$known)) unlist(p$known) else sprintf("P(%s)", paste(p$nodes, collapse = ","))
+  found <- dosearch::dosearch(paste(known, collapse = "\n"), p$query, paste(p$edges, collapse = "\n"),
+                              control = list(heuristic = peer == "dosearch-heuristic"))
+  if (found$identifiable) count_terms(found$formula) else "no"
+}
+
+for (p in problems) {
+  solve <- if (peer == "causaleffect") with_causaleffect else with_dosearch
+  took <- system.time(terms <- tryCatch(solve(p), error = function(e) "failed"), gcFirst = FALSE)
+  cat(max(took[["user.self"]] + took[["sys.self"]], 0.001), terms, "\n")
+}

@@ -1,0 +1,206 @@
+#include <algorithm>
+
+#include <docalc/proofs/identify/counterfactual.hpp>
+#include <docalc/proofs/identify/shrink.hpp>
+#include <docalc/proofs/identify/world_factors.hpp>
+#include <docalc/proofs/kernel/worlds.hpp>
+#include <docalc/symbolic/print.hpp>
+
+namespace docalc {
+namespace {
+
+template <class Inference>
+std::optional<Theorem> attempt(Inference inference) {
+  try {
+    return inference();
+  } catch (const Refusal&) {
+    return std::nullopt;
+  }
+}
+
+Events distinct(Events events) {
+  std::ranges::sort(events);
+  events.erase(std::unique(events.begin(), events.end()), events.end());
+  return events;
+}
+
+/// The term as it would be if all its worlds were one.
+Term in_one_world(const Term& term) {
+  Events settings;
+  const auto stripped = [&](const Events& events) {
+    Events plain;
+    for (const Event& event : events) {
+      if (variables(event.world).contains(event.variable)) continue;
+      plain.push_back({event.variable, event.value});
+      std::ranges::copy_if(event.world, std::back_inserter(settings),
+                           [](const Event& s) { return s.value.kind != Value::Kind::random; });
+    }
+    return distinct(std::move(plain));
+  };
+  Term one{stripped(term.outcomes), {}, stripped(term.observations)};
+  one.outcomes = without(one.outcomes, variables(one.observations));
+  one.actions = without(distinct(std::move(settings)), one.shape().variables());
+  return one;
+}
+
+class WorldRemover {
+ public:
+  WorldRemover(Chain& chain, const NodeSet& observed, const std::function<bool(const Shape&)>& is_promising)
+      : chain_(chain),
+        kernel_(chain.theorem().graph()),
+        rules_(kernel_),
+        observed_(observed),
+        is_promising_(is_promising) {}
+
+  std::optional<Impasse> run() {
+    Term term = Term(chain_.last().term());
+    if (contradict(WorldGraph(ProjectionView(graph())).assume(term.observations))) {
+      return Impasse{Status::unknown, "Its conditions contradict each other, so it has no value."};
+    }
+    if (term.shape().variables().intersects(graph().marks().transport)) {
+      return Impasse{Status::unknown, "Counterfactuals are derived for the target population only."};
+    }
+    if (settle(term)) return std::nullopt;
+    term = without_idle_observations(term);
+    if (settle(term)) return std::nullopt;
+
+    if (term.is_expectation()) {
+      const Expression mean = Expression::term(term);
+      const Symbol symbol =
+          fresh_symbol(term.outcomes.front().variable, [&](Symbol s) { return mean.mentions(s); });
+      rewrite(Reason::expectation, kernel_.expectation(term, symbol.primes));
+      term.outcomes.front().value = Value::symbol(symbol.primes);
+    }
+    if (term.observations.empty()) return factorize(term);
+    const Theorem ratio = kernel_.conditioning(term, term.observations);
+    rewrite(Reason::conditioning, ratio);
+    if (auto impasse = factorize(ratio.right().parts()[0].term())) return impasse;
+    return factorize(ratio.right().parts()[1].term());
+  }
+
+ private:
+  const Graph& graph() const { return kernel_.graph(); }
+
+  void rewrite(Reason by, const Theorem& theorem) {
+    if (theorem.left() != theorem.right())
+      chain_.rewrite(by, address_of(chain_.last(), theorem.left()), theorem);
+  }
+
+  /// By exclusion if that is enough, and else by consistency.
+  bool restate(const Term& term, const Term& other) {
+    const auto excluded = attempt([&] { return rules_.exclusion(term, other); });
+    const auto theorem = excluded ? excluded : attempt([&] { return rules_.consistency(term, other); });
+    if (theorem) rewrite(excluded ? Reason::exclusion : Reason::consistency, *theorem);
+    return theorem.has_value();
+  }
+
+  /// Ends the work on a term that has no worlds, is about one world only, or is impossible.
+  bool settle(const Term& term) {
+    if (!term.is_counterfactual()) return true;
+    if (const auto zero = attempt([&] { return rules_.contradiction(term); })) {
+      rewrite(Reason::consistency, *zero);
+      return true;
+    }
+    const Term one = in_one_world(term);
+    return restate(term, {{}, {}, term.observations}) ||
+           restate(term, {one.outcomes, {}, one.observations}) || restate(term, one);
+  }
+
+  /// The event with the observed values of its causes written into its world.
+  Event with_observed_causes(Event event, WorldGraph& worlds, const NodeSet& seen) const {
+    const Events world = event.world;
+    const NodeSet causes = ancestors(graph(), {event.variable}, Cut{.into = variables(world)});
+    event.world.clear();
+    for (const Event& setting : world) {
+      if (setting.value.kind == Value::Kind::random)
+        event.world.push_back(with_observed_causes(setting, worlds, seen));
+      if (setting.value.kind != Value::Kind::random) event.world.push_back(setting);
+    }
+    for (const Node cause : (causes & seen) - graph().indicators() - NodeSet{event.variable}) {
+      const WorldGraph::Input input = worlds.locate({cause, {}, world});
+      const auto value = std::holds_alternative<WorldGraph::Copy>(input)
+                             ? worlds.fixed(std::get<WorldGraph::Copy>(input))
+                             : std::nullopt;
+      if (value) event.world = joined(without(event.world, {cause}), {{cause, *value}});
+    }
+    return event;
+  }
+
+  /// Drops the observations that matter only through their values, which go into the worlds of the others.
+  Term without_idle_observations(const Term& term) {
+    WorldGraph worlds{ProjectionView(graph())};
+    worlds.assume(term.observations);
+    Term explicit_term = term;
+    for (Events* events : {&explicit_term.outcomes, &explicit_term.observations}) {
+      for (Event& event : *events) event = with_observed_causes(event, worlds, variables(term.observations));
+      *events = distinct(*events);
+    }
+    Events idle;
+    for (const Event& event : explicit_term.observations) {
+      const Events more = joined(idle, {event});
+      if (attempt([&] { return rules_.independence(explicit_term, more); })) idle = more;
+    }
+    if (idle.empty() || !restate(term, explicit_term)) return term;
+    const Theorem shorter = rules_.independence(explicit_term, idle);
+    rewrite(Reason::independence, shorter);
+    return shorter.right().term();
+  }
+
+  /// The term has no observations.
+  std::optional<Impasse> factorize(const Term& term) {
+    if (settle(term)) return std::nullopt;
+    const NodeSet own = all_variables(term.outcomes);
+    const Expression line = chain_.last() * Expression::term(term);
+    const auto suffices = [&](const NodeSet& visible) {
+      const WorldFactors parts({graph(), visible}, term.outcomes, line);
+      return parts.is_expressible() && !parts.conflict() &&
+             std::ranges::all_of(parts.factors(), [&](const WorldFactors::Factor& f) {
+               return is_promising_(f.term.shape());
+             });
+    };
+    const NodeSet all = own | (ancestors(graph(), own) & observed_);
+    const NodeSet base = own | (all & graph().marks().transport);
+    WorldFactors parts(
+        {graph(), least_passing(base, nearest_first(graph(), own, all - base), suffices).value_or(all)},
+        term.outcomes, line);
+    if (!parts.is_expressible()) {
+      return Impasse{Status::unknown,
+                     "Its value depends on whether two of its symbols are equal. Give them values."};
+    }
+    if (parts.conflict()) return Impasse{Status::not_identifiable, *parts.conflict()};
+
+    const Events open = parts.open_events();
+    if (!open.empty()) rewrite(Reason::marginalization, kernel_.marginalization(term, open));
+    Term mechanisms;
+    std::vector<Events> blocks;
+    for (const WorldFactors::Factor& factor : parts.factors()) {
+      mechanisms.outcomes = joined(std::move(mechanisms.outcomes), factor.mechanisms);
+      blocks.push_back(factor.mechanisms);
+    }
+    require(restate({joined(term.outcomes, open)}, mechanisms), "a conjunction differs from its mechanisms");
+    rewrite(Reason::chain_rule, chain_rule(kernel_, mechanisms, blocks));
+    Events earlier;
+    for (const WorldFactors::Factor& factor : parts.factors()) {
+      if (!earlier.empty())
+        rewrite(Reason::independence, rules_.independence({factor.mechanisms, {}, earlier}, earlier));
+      require(restate({factor.mechanisms}, factor.term), "a factor differs from its interventional term");
+      earlier = joined(std::move(earlier), factor.mechanisms);
+    }
+    return std::nullopt;
+  }
+
+  Chain& chain_;
+  Kernel kernel_;
+  WorldRules rules_;
+  const NodeSet& observed_;
+  const std::function<bool(const Shape&)>& is_promising_;
+};
+
+}  // namespace
+
+std::optional<Impasse> remove_worlds(Chain& chain, const NodeSet& observed,
+                                     const std::function<bool(const Shape&)>& is_promising) {
+  return WorldRemover(chain, observed, is_promising).run();
+}
+
+}  // namespace docalc

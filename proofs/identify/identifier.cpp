@@ -1,0 +1,59 @@
+#include <stdexcept>
+
+#include <docalc/proofs/identify/closure.hpp>
+#include <docalc/proofs/identify/decide.hpp>
+#include <docalc/proofs/identify/identifier.hpp>
+#include <docalc/proofs/identify/search.hpp>
+#include <docalc/proofs/identify/sources.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+
+Identifier::Identifier(Graph graph, Knowledge knowledge, std::size_t budget)
+    : view_(graph),
+      knowledge_(std::move(knowledge)),
+      plain_(knowledge_.is_plain(graph)),
+      budget_(budget),
+      planner_(graph, budget_),
+      source_planner_(std::move(graph), knowledge_, budget_) {}
+
+std::optional<Impasse> Identifier::refute(const Shape& term) const {
+  if (!plain_) {
+    auto reason = obstacle(graph(), knowledge_, term);
+    return reason ? std::optional(Impasse{Status::not_identifiable, *std::move(reason)}) : std::nullopt;
+  }
+  auto hedge = find_hedge(view_, term);
+  if (!hedge) return std::nullopt;
+  if (!is_hedge(view_, *hedge)) throw std::logic_error("a hedge failed its check");
+  return Impasse{Status::not_identifiable, explain(graph(), *hedge), hedge};
+}
+
+std::variant<PlanPtr, Impasse> Identifier::plan(const Shape& term) {
+  if (auto impasse = refute(term)) return *std::move(impasse);
+  if (plain_) return planner_.plan(term, view_.visible());
+  if (PlanPtr found = source_planner_.plan(term)) return found;
+
+  std::string reason =
+      "No derivation was found, and no complete method is known for distributions of this form. ";
+  if (source_planner_.was_exhaustive()) {
+    reason =
+        "The three rules and the laws of probability do not derive it: all that follows by them was "
+        "searched. "
+        "For distributions of this form, that is not known to prove that no formula exists.";
+  } else if (budget_.left() == 0) {
+    reason += "The search ran out of its budget; a larger --budget may find one.";
+  } else {
+    reason += fmt::format("The search looked at the {} nearest variables at most.", Closure::most_nodes);
+  }
+  return Impasse{Status::unknown, reason};
+}
+
+bool Identifier::finds_shortest(const Shape& term) const {
+  return plain_ && view_.ancestors(term.variables(), view_.visible()).size() <= searchable_nodes;
+}
+
+std::optional<Impasse> Identifier::remove_worlds(Chain& chain) const {
+  return docalc::remove_worlds(chain, view_.visible(), [&](const Shape& term) { return !refute(term); });
+}
+
+}  // namespace docalc

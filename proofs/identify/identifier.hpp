@@ -1,0 +1,37 @@
+#pragma once
+
+#include <variant>
+
+#include <docalc/proofs/identify/counterfactual.hpp>
+#include <docalc/proofs/identify/source_planner.hpp>
+
+namespace docalc {
+
+/// Chooses the algorithm that fits what is known, for one term at a time.
+class Identifier {
+ public:
+  Identifier(Graph graph, Knowledge knowledge, std::size_t budget);
+  Identifier(const Identifier&) = delete;
+  Identifier& operator=(const Identifier&) = delete;
+
+  const Graph& graph() const { return view_.graph(); }
+  const Knowledge& knowledge() const { return knowledge_; }
+
+  /// A proof that the term is not identifiable, if there is one. It takes no search.
+  std::optional<Impasse> refute(const Shape& term) const;
+  std::variant<PlanPtr, Impasse> plan(const Shape& term);
+  /// Whether a plan of the term is the shortest that there is, so that no step should be added to it.
+  bool finds_shortest(const Shape& term) const;
+  /// Adds steps to a chain that ends at a counterfactual term, until it has interventional ones only.
+  std::optional<Impasse> remove_worlds(Chain& chain) const;
+
+ private:
+  ProjectionView view_;
+  Knowledge knowledge_;
+  bool plain_;
+  Budget budget_;
+  Planner planner_;
+  SourcePlanner source_planner_;
+};
+
+}  // namespace docalc

@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include <docalc/base/text.hpp>
+#include <docalc/proofs/identify/contrast.hpp>
+#include <docalc/proofs/identify/identifier.hpp>
+#include <docalc/proofs/identify/naming.hpp>
+#include <docalc/proofs/identify/prove.hpp>
+#include <docalc/proofs/identify/replay.hpp>
+#include <docalc/proofs/identify/sources.hpp>
+#include <docalc/proofs/simplify/simplify.hpp>
+#include <docalc/symbolic/print.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+Graph hiding(const Graph& graph, const NodeSet& nodes) {
+  Marks marks = graph.marks();
+  marks.latent |= nodes;
+  return graph.with_marks(std::move(marks));
+}
+
+/// Plans each term of a query, and replays the plans if all succeed.
+class Prover {
+ public:
+  Prover(const Graph& graph, const Knowledge& knowledge, const SearchSettings& settings)
+      : kernel_(graph),
+        settings_(settings),
+        identifier_(hiding(graph, settings.avoided), restricted(knowledge, graph.nodes() - settings.avoided),
+                    settings.budget) {}
+
+  Answer answer(const Expression& query) {
+    std::vector<Expression> blocked;
+    std::vector<Impasse> impasses;
+    std::vector<Expression> seen;
+    for (const Expression& term : terms_of(query)) {
+      if (std::ranges::count(seen, term) > 0) continue;
+      seen.push_back(term);
+      if (auto impasse = term.term().is_counterfactual() ? plan_counterfactual(term) : plan(term.term())) {
+        blocked.push_back(term);
+        impasses.push_back(*std::move(impasse));
+      }
+    }
+    if (!blocked.empty()) return refusal(query, blocked, impasses);
+
+    const auto polish = [&](Chain& chain) { simplify(chain, identifier_.knowledge(), settings_.used); };
+    Identification found =
+        replay(kernel_, query, std::move(openings_), plans_, is_shortest_ ? Polish() : polish);
+    found.name = name_of_formula(found.derivation);
+    return {query, Status::identified, std::move(found)};
+  }
+
+ private:
+  std::optional<Impasse> plan(const Term& term) {
+    const Shape shape = term.shape();
+    auto result = identifier_.plan(shape);
+    if (auto* const impasse = std::get_if<Impasse>(&result)) return std::move(*impasse);
+    plans_.push_back(using_wanted(std::get<PlanPtr>(result)));
+    is_shortest_ =
+        is_shortest_ && !term.is_expectation() && settings_.used.empty() && identifier_.finds_shortest(shape);
+    return std::nullopt;
+  }
+
+  /// The plan, or total probability over the wanted variables if the plan lacks some.
+  PlanPtr using_wanted(const PlanPtr& usual) {
+    const Shape& term = usual->shape;
+    if (settings_.used.is_subset_of(variables_in_formula(usual))) return usual;
+    const NodeSet strata = settings_.used - term.variables();
+    if (strata.empty()) return usual;
+    const auto given = identifier_.plan({term.outcomes, term.actions, term.observations | strata});
+    const auto weights = identifier_.plan({strata, term.actions, term.observations});
+    if (!std::holds_alternative<PlanPtr>(given) || !std::holds_alternative<PlanPtr>(weights)) return usual;
+    return Plan::move(term, Reason::total_probability,
+                      {std::get<PlanPtr>(given), std::get<PlanPtr>(weights)});
+  }
+
+  std::optional<Impasse> plan_counterfactual(const Expression& term) {
+    is_shortest_ = false;
+    Chain& chain = openings_.emplace_back(kernel_, term);
+    if (auto impasse = identifier_.remove_worlds(chain)) return impasse;
+    for (const Expression& factor : terms_of(chain.last())) {
+      if (auto impasse = plan(factor.term())) {
+        impasse->reason =
+            fmt::format("It depends on {}. {}", to_text(kernel_.graph(), factor), impasse->reason);
+        // A hedge of one factor is none of the query, unless that is all there is to it.
+        if (factor != chain.last()) impasse->hedge.reset();
+        return impasse;
+      }
+    }
+    return std::nullopt;
+  }
+
+  Answer refusal(const Expression& query, const std::vector<Expression>& blocked,
+                 const std::vector<Impasse>& impasses) const {
+    const Graph& graph = kernel_.graph();
+    const auto open = std::ranges::find(impasses, Status::unknown, &Impasse::status);
+    const Impasse& first = open == impasses.end() ? impasses.front() : *open;
+    Answer answer{query, first.status, {}, {}, first.hedge, first.reason};
+    if (first.status == Status::not_identifiable && !blocks_whole_query(graph, query, blocked)) {
+      answer = {query, Status::unknown};
+      answer.reason =
+          fmt::format("{} is not identifiable, but what is unknown about the query's terms might cancel. {}",
+                      to_text(graph, blocked.front()), first.reason);
+    }
+    if (!settings_.avoided.empty()) {
+      answer.reason = fmt::format("This is with {} taken as hidden. {}",
+                                  listed(graph.names(settings_.avoided)), answer.reason);
+      answer.hedge.reset();
+    }
+    return answer;
+  }
+
+  Kernel kernel_;
+  const SearchSettings& settings_;
+  Identifier identifier_;
+  std::vector<PlanPtr> plans_;
+  std::vector<Chain> openings_;
+  bool is_shortest_ = true;
+};
+
+}  // namespace
+
+NodeSet variables_used(const Identification& identification) {
+  std::vector<std::size_t> chains = identification.where;
+  chains.push_back(identification.derivation.size() - 1);
+  NodeSet used;
+  for (const std::size_t index : chains) {
+    for (const Expression& term : terms_of(identification.derivation[index].last()))
+      used |= term.term().shape().variables();
+  }
+  return used;
+}
+
+Answer prove(const Graph& graph, const Knowledge& knowledge, const Expression& query,
+             const SearchSettings& settings) {
+  Answer answer = Prover(graph, knowledge, settings).answer(query);
+  if (!answer.identification || settings.used.is_subset_of(variables_used(*answer.identification)))
+    return answer;
+  answer = {query, Status::unknown};
+  answer.reason = fmt::format("It is identifiable, but no formula was found that uses {}.",
+                              listed(graph.names(settings.used)));
+  return answer;
+}
+
+}  // namespace docalc

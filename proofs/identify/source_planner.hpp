@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include <docalc/proofs/identify/planner.hpp>
+#include <docalc/symbolic/knowledge.hpp>
+
+namespace docalc {
+
+/// Plans proofs from any known distributions. It splits the term as gID does and runs ID inside one
+/// distribution for each piece, which is complete when every distribution has all the variables. Where that
+/// fails it derives forwards from the distributions, in the graph or in small projections of it.
+class SourcePlanner {
+ public:
+  SourcePlanner(Graph graph, Knowledge knowledge, Budget& budget);
+
+  /// Null if it finds none.
+  PlanPtr plan(const Shape& term);
+  /// After a failure: whether everything that the rules derive in the whole graph was looked at.
+  bool was_exhaustive() const { return exhaustive_; }
+
+ private:
+  PlanPtr construct(const Shape& term);
+  PlanPtr piece(const Shape& term, const ProjectionView& view);
+  PlanPtr by_rules(const Shape& term) const;
+  PlanPtr by_one_source(const Shape& term, std::size_t source, const ProjectionView& view);
+  PlanPtr by_adjustment(const Shape& term, const Shape& source, const ProjectionView& view);
+  PlanPtr by_single_factors(const Shape& term) const;
+  PlanPtr search(const Shape& term, const NodeSet& kept, std::size_t most_steps);
+  PlanPtr search_widening(const Shape& term);
+
+  Graph graph_;
+  Knowledge knowledge_;
+  Budget& budget_;
+  bool exhaustive_ = false;
+  std::vector<std::unique_ptr<Planner>>
+      planners_;  ///< For each distribution, in the graph of its experiment.
+  std::unordered_map<Shape, PlanPtr> pieces_;
+};
+
+}  // namespace docalc

@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include <docalc/base/text.hpp>
+#include <docalc/proofs/identify/decide.hpp>
+#include <docalc/proofs/identify/freedom.hpp>
+#include <docalc/proofs/identify/sources.hpp>
+#include <docalc/symbolic/print.hpp>
+#include <fmt/format.h>
+
+namespace docalc {
+namespace {
+
+/// The visible nodes whose mechanisms are not the target's in the distribution's population.
+NodeSet differing(const ProjectionView& view, const Shape& distribution) {
+  const NodeSet switches = distribution.observations & view.graph().marks().transport;
+  return switches.empty()
+             ? switches
+             : descendants(view.graph(), switches, Cut{.out_of = view.visible() - switches}) & view.visible();
+}
+
+/// Why the distribution does not give Q[district].
+std::string shortfall(const ProjectionView& view, const Shape& distribution, const NodeSet& district) {
+  const Graph& graph = view.graph();
+  if (distribution.actions.intersects(district))
+    return "acts on " + listed(graph.names(distribution.actions & district));
+  if (const NodeSet changed = differing(view, distribution) & district; !changed.empty()) {
+    return "is of a population that differs in " + listed(graph.names(changed));
+  }
+  const NodeSet outer = hull(view, district, view.visible() - distribution.actions);
+  return "leaves it confounded with " + listed(graph.names(outer - district));
+}
+
+}  // namespace
+
+Knowledge restricted(const Knowledge& knowledge, const NodeSet& kept) {
+  Knowledge less{{}, knowledge.experiments};
+  for (const auto& [outcomes, actions, observations] : knowledge.distributions) {
+    if (outcomes.intersects(kept) && (actions | observations).is_subset_of(kept))
+      less.distributions.push_back({outcomes & kept, actions, observations});
+  }
+  return less;
+}
+
+std::optional<NodeSet> missing_district(const ProjectionView& view, const Knowledge& knowledge,
+                                        const Shape& term) {
+  if (knowledge.experiments) return std::nullopt;
+  const Shape least = reduced(view.graph(), term);
+  const NodeSet causes = view.ancestors(least.outcomes | least.observations,
+                                        view.visible() - least.actions - view.graph().marks().transport);
+  NodeSet missing = causes;
+  for (const Shape& distribution : knowledge.distributions) {
+    if (missing.empty()) break;
+    NodeSet failed = view.district(missing & (distribution.actions | differing(view, distribution)), missing);
+    const NodeSet within = view.visible() - distribution.actions;
+    for_each_hedge(view, missing - failed, within - causes, within,
+                   [&](const NodeSet& inner, const NodeSet& /*outer*/) {
+                     failed |= inner;
+                     return true;
+                   });
+    missing = std::move(failed);
+  }
+  if (missing.empty()) return std::nullopt;
+  return view.district({missing.front()}, missing);
+}
+
+std::optional<std::string> obstacle(const Graph& graph, const Knowledge& knowledge, const Shape& term) {
+  if (knowledge.experiments || term.variables().intersects(graph.indicators())) return std::nullopt;
+  NodeSet unmeasured = term.outcomes;
+  for (const Shape& distribution : knowledge.distributions) unmeasured -= distribution.variables();
+  if (!unmeasured.empty())
+    return fmt::format("No known distribution says anything about {}.", listed(graph.names(unmeasured)));
+
+  const ProjectionView view(graph);
+  const auto district = missing_district(view, knowledge, term);
+  if (!district) return std::nullopt;
+  constexpr std::size_t most_named = 6;
+  std::vector<std::string> causes;
+  for (const Shape& distribution : knowledge.distributions) {
+    if (causes.size() == most_named) {
+      causes.emplace_back("the others fail in such ways too");
+      break;
+    }
+    const std::string name = distribution.variables().size() <= 12
+                                 ? to_text(graph, Term::of(distribution))
+                                 : fmt::format("distribution {}", causes.size() + 1);
+    causes.push_back(fmt::format("{} {}", name, shortfall(view, distribution, *district)));
+  }
+  const Shape factor{*district, view.parents(*district) - graph.marks().transport};
+  return fmt::format("It needs {}, which no known distribution gives: {}.", to_text(graph, Term::of(factor)),
+                     fmt::join(causes, "; "));
+}
+
+}  // namespace docalc

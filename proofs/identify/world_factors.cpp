@@ -1,0 +1,167 @@
+#include <algorithm>
+
+#include <docalc/base/text.hpp>
+#include <docalc/graph/reach.hpp>
+#include <docalc/proofs/identify/world_factors.hpp>
+#include <docalc/symbolic/print.hpp>
+#include <docalc/symbolic/substitution.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+/// A value that a factor needs for a variable, and the variable that needs it.
+struct Demand {
+  Value value;
+  Node by;
+};
+
+std::string explain_conflict(const Graph& graph, Node variable, const Demand& a, const Demand& b) {
+  const std::string first = to_text(graph, Event{variable, a.value});
+  const std::string second = to_text(graph, Event{variable, b.value});
+  const std::string& name = graph.name(variable);
+  std::string text;
+  if (a.by == b.by) {
+    text = fmt::format(
+        "It depends on {0} in two worlds at once, one with {1} and one with {2}: {0} is a recanting witness.",
+        graph.name(a.by), first, second);
+  } else if (a.by == variable || b.by == variable) {
+    const bool first_is_own = a.by == variable;
+    text = fmt::format(
+        "It depends on what {} would be with {} while in fact {}, and hidden common causes tie it to {}.",
+        graph.name(first_is_own ? b.by : a.by), first_is_own ? second : first, first_is_own ? first : second,
+        name);
+  } else {
+    text = fmt::format(
+        "It depends on {} with {} and on {} with {}, and hidden common causes tie the two: a recanting "
+        "district.",
+        graph.name(a.by), first, graph.name(b.by), second);
+  }
+  return text + " No experiment shows both, so no formula holds in all models of the graph.";
+}
+
+}  // namespace
+
+NodeSet all_variables(const Events& events) {
+  NodeSet found = variables(events);
+  for (const Event& event : events) found |= all_variables(event.world);
+  return found;
+}
+
+WorldFactors::WorldFactors(const ProjectionView& view, const Events& events, const Expression& line)
+    : view_(view), events_(events), worlds_(view) {
+  NodeSet needed;
+  for (const WorldGraph::Fact& fact : worlds_.assume(events)) {
+    expressible_ =
+        expressible_ && std::holds_alternative<Copy>(fact.input) && needed.insert(std::get<Copy>(fact.input));
+  }
+  if (!expressible_) return;
+  needed = closure(needed, [&](Copy copy, auto add) {
+    for (const WorldGraph::Input& input : worlds_.copies()[copy].inputs) {
+      if (std::holds_alternative<Copy>(input)) add(std::get<Copy>(input));
+    }
+  });
+
+  std::set<Symbol> taken(line.free_symbols().begin(), line.free_symbols().end());
+  std::multimap<Node, Copy> copies;
+  for (const Copy copy : needed) {
+    const Node variable = worlds_.copies()[copy].variable;
+    copies.emplace(variable, copy);
+    const Symbol symbol = fresh_symbol(variable, [&](Symbol other) { return taken.contains(other); });
+    values_[copy] = worlds_.fixed(copy).value_or(Value::symbol(symbol.primes));
+    if (!worlds_.fixed(copy)) taken.insert(symbol);
+  }
+  split(copies);
+  if (!conflict_) gather_actual_world();
+}
+
+Value WorldFactors::value_of(const WorldGraph::Input& input) const {
+  return std::holds_alternative<Value>(input) ? std::get<Value>(input) : values_.at(std::get<Copy>(input));
+}
+
+Event WorldFactors::mechanism(Copy copy) {
+  const auto& [variable, inputs] = worlds_.copies()[copy];
+  Event event{variable, values_.at(copy)};
+  for (const Node parent : worlds_.parents(variable))
+    event.world.push_back({parent, value_of(inputs[event.world.size()])});
+  return event;
+}
+
+void WorldFactors::split(const std::multimap<Node, Copy>& copies) {
+  NodeSet involved;
+  for (const auto& [variable, copy] : copies) involved.insert(variable);
+  const Graph& graph = view_.graph();
+  std::vector<std::vector<Node>> districts = view_.districts(involved);
+  for (std::vector<Node>& district : districts) district = graph.in_order(NodeSet::of(district));
+  std::ranges::sort(districts, {},
+                    [&](const std::vector<Node>& district) { return graph.rank(district.front()); });
+
+  for (const std::vector<Node>& district : districts) {
+    Factor factor;
+    for (const Node variable : district) {
+      for (auto [entry, end] = copies.equal_range(variable); entry != end; ++entry)
+        factor.mechanisms.push_back(mechanism(entry->second));
+    }
+    std::map<Node, Demand> demands;
+    for (const Event& event : factor.mechanisms) {
+      Events needs = event.world;
+      needs.push_back({event.variable, event.value});
+      for (const Event& need : needs) {
+        const Demand demand{need.value, event.variable};
+        const Demand& earlier = demands.try_emplace(need.variable, demand).first->second;
+        if (earlier.value == need.value) continue;
+        conflict_ = explain_conflict(graph, need.variable, earlier, demand);
+        return;
+      }
+    }
+    const NodeSet own = NodeSet::of(district);
+    for (const auto& [variable, demand] : demands)
+      (own.contains(variable) ? factor.term.outcomes : factor.term.actions)
+          .push_back({variable, demand.value});
+    std::ranges::sort(factor.mechanisms);
+    factors_.push_back(std::move(factor));
+  }
+}
+
+void WorldFactors::gather_actual_world() {
+  std::vector<Factor> others;
+  Events actual;
+  for (std::size_t before = SIZE_MAX; before != factors_.size();) {
+    before = factors_.size();
+    actual.clear();
+    for (const Factor& factor : factors_)
+      actual.insert(actual.end(), factor.term.outcomes.begin(), factor.term.outcomes.end());
+    std::ranges::sort(actual);
+    const auto elsewhere = std::ranges::stable_partition(
+        factors_, [&](const Factor& factor) { return std::ranges::includes(actual, factor.term.actions); });
+    others.insert(others.end(), elsewhere.begin(), elsewhere.end());
+    factors_.erase(elsewhere.begin(), elsewhere.end());
+  }
+  factors_ = std::move(others);
+  if (!actual.empty()) factors_.insert(factors_.begin(), {actual, {actual}});
+}
+
+void WorldFactors::find_open(const Event& event, std::map<Copy, Event>& found) {
+  const Graph& graph = view_.graph();
+  const Cut cut{.into = variables(event.world)};
+  for (const Node variable : ancestors(graph, {event.variable}, cut) & view_.visible()) {
+    const Events world = only(event.world, ancestors(graph, {variable}, cut));
+    if (cut.into.contains(variable)) {
+      if (world.front().value.kind == Value::Kind::random) find_open(world.front(), found);
+      continue;
+    }
+    const Copy copy = std::get<Copy>(worlds_.locate({variable, {}, world}));
+    if (values_.contains(copy) && !worlds_.fixed(copy))
+      found.try_emplace(copy, Event{variable, values_.at(copy), world});
+  }
+}
+
+Events WorldFactors::open_events() {
+  std::map<Copy, Event> found;
+  for (const Event& event : events_) find_open(event, found);
+  Events open;
+  for (const auto& [copy, event] : found) open.push_back(event);
+  return joined(std::move(open), {});
+}
+
+}  // namespace docalc

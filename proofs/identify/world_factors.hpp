@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <docalc/proofs/kernel/world_graph.hpp>
+#include <docalc/symbolic/expression.hpp>
+
+namespace docalc {
+
+/// The variables of the events and of all their worlds.
+NodeSet all_variables(const Events& events);
+
+/// A conjunction of counterfactual events, taken apart into the mechanisms that it depends on, each with a
+/// value for itself and for each parent. Those of one district make one factor of its probability.
+class WorldFactors {
+ public:
+  /// The view must show every variable that the events name. New symbols avoid those of `line`.
+  WorldFactors(const ProjectionView& view, const Events& events, const Expression& line);
+
+  /// False if the events ask for two symbols to be equal, which no formula can say.
+  bool is_expressible() const { return expressible_; }
+  /// Why a factor is no interventional term: it needs one variable at two values at once.
+  const std::optional<std::string>& conflict() const { return conflict_; }
+
+  struct Factor {
+    Events mechanisms;  ///< Each variable in the world that sets its parents.
+    Term term;          ///< The same as P(district | do(its parents)).
+  };
+  /// Without a conflict. All that lies in the actual world is one factor, the first, with no worlds or
+  /// actions.
+  const std::vector<Factor>& factors() const { return factors_; }
+  /// The mechanisms that the events leave open, with their symbols, each in the world where it is met.
+  Events open_events();
+
+ private:
+  using Copy = WorldGraph::Copy;
+
+  Value value_of(const WorldGraph::Input& input) const;
+  Event mechanism(Copy copy);
+  void split(const std::multimap<Node, Copy>& copies);
+  void gather_actual_world();
+  void find_open(const Event& event, std::map<Copy, Event>& found);
+
+  ProjectionView view_;
+  Events events_;
+  WorldGraph worlds_;
+  std::map<Copy, Value> values_;
+  bool expressible_ = true;
+  std::optional<std::string> conflict_;
+  std::vector<Factor> factors_;
+};
+
+}  // namespace docalc

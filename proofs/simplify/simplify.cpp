@@ -1,0 +1,302 @@
+#include <algorithm>
+#include <unordered_set>
+
+#include <docalc/base/budget.hpp>
+#include <docalc/base/interrupt.hpp>
+#include <docalc/proofs/identify/freedom.hpp>
+#include <docalc/proofs/simplify/fraction.hpp>
+#include <docalc/proofs/simplify/simplify.hpp>
+
+namespace docalc {
+namespace {
+
+using Kind = Expression::Kind;
+
+/// How often a term would be evaluated if each sum doubled the work, roughly.
+std::size_t depth_of_terms(const Expression& expression) {
+  std::size_t depth = expression.bound().size() * expression.term_count();
+  for (const Expression& part : expression.parts()) depth += depth_of_terms(part);
+  return depth;
+}
+
+Events distinct_union(const Events& a, const Events& b) {
+  Events both;
+  std::ranges::set_union(a, b, std::back_inserter(both));
+  return both;
+}
+
+void remove_one(std::vector<Expression>& factors, const Expression& factor) {
+  factors.erase(std::ranges::find(factors, factor));
+}
+
+class Simplifier {
+ public:
+  Simplifier(Chain& chain, const Knowledge& knowledge, const NodeSet& kept)
+      : chain_(chain),
+        kernel_(chain.theorem().graph()),
+        graph_(kernel_.graph()),
+        knowledge_(knowledge),
+        kept_(kept) {}
+
+  void run() {
+    drop_conditions();
+    const std::size_t before = chain_.steps().size();
+    while (improve(Expression(chain_.last()))) checkpoint();
+    if (chain_.steps().size() > before) drop_conditions();
+    pull_factors_out();
+  }
+
+ private:
+  /// Each step reprints its line, so a very long formula gets only this much work, in terms looked at.
+  static constexpr std::size_t allowance = 50'000;
+
+  bool is_known(const Expression& factor) const {
+    return factor.is(Kind::term) && knowledge_.covers(graph_, factor.term());
+  }
+  bool is_probability(const Expression& factor) const {
+    return is_known(factor) && !factor.term().is_expectation();
+  }
+  bool affords_step() { return budget_.spend(chain_.last().term_count()); }
+
+  void drop_conditions() {
+    for (const Expression& old : terms_of(chain_.last())) {
+      if (!is_known(old)) continue;
+      const Term& term = old.term();
+      const NodeSet spare = needless(graph_, term.shape()) - kept_;
+      Term shorter{term.outcomes, term.actions, without(term.observations, spare)};
+      if (!knowledge_.covers(graph_, shorter)) {
+        const NodeSet& needed =
+            knowledge_.distributions[knowledge_.source_of(term.shape()).value()].observations;
+        shorter.observations = without(term.observations, spare - needed);
+      }
+      if (shorter != term && affords_step())
+        chain_.apply(Rule::observation, address_of(chain_.last(), old), shorter);
+    }
+  }
+
+  /// Makes one change in the nest or in a factor of it.
+  bool improve(const Expression& nest) {
+    if (nest.parts().empty() || settled_.contains(nest) || !affords_step()) return false;
+    const auto improves = [&](const std::vector<Expression>& parts) {
+      return std::ranges::any_of(parts, [&](const Expression& part) { return improve(part); });
+    };
+    if (nest.is(Kind::addition) || nest.is(Kind::negation)) return improves(nest.parts());
+
+    const Fraction flat = Fraction::of(nest);
+    try {
+      if (improves(flat.top) || improves(flat.bottom)) return true;
+      if (cancel(nest, flat) || sum_out(nest, flat) || fold_expectation(nest, flat, false)) return true;
+      for (const bool padding : {false, true}) {
+        if (merge(nest, flat, padding) || divide(nest, flat, padding)) return true;
+      }
+      if (fold_expectation(nest, flat, true)) return true;
+    } catch (const Refusal&) {
+      // The kernel's normal form misses a few rearrangements. The formula then stays as it is.
+      budget_.spend(allowance);
+    }
+    settled_.insert(nest);
+    return false;
+  }
+
+  /// nest = rest times (or over) the law's left side = the same with its right side.
+  bool conclude(Reason by, const Expression& nest, Fraction rest, const Theorem& law, bool above = true) {
+    const Expression two = Expression::number("2");
+    Theorem whole =
+        kernel_.congruence(above ? two * two : two / two, {kernel_.reflexivity(rest.body()), law});
+    if (const std::vector<Symbol> bound = rest.bound(); !bound.empty())
+      whole = kernel_.congruence(Expression::sum(bound, two), {whole});
+    std::vector<Expression>& side = above ? rest.top : rest.bottom;
+    const std::vector<Expression> gained = factors_of(law.right());
+    const Fraction before = Fraction::of(nest);
+    side.insert(std::ranges::mismatch(side, above ? before.top : before.bottom).in1, gained.begin(),
+                gained.end());
+    const Theorem step = chained(
+        kernel_, {kernel_.algebra(nest, whole.left()), whole, kernel_.algebra(whole.right(), rest.nested())});
+    chain_.add({by, rewrite_at(kernel_, chain_.last(), address_of(chain_.last(), nest), step), {law}});
+    return true;
+  }
+
+  bool cancel(const Expression& nest, Fraction flat) {
+    const std::size_t before = flat.bottom.size();
+    flat.cancel();
+    if (flat.bottom.size() == before) return false;
+    chain_.rewrite(Reason::algebra, address_of(chain_.last(), nest), kernel_.algebra(nest, flat.nested()));
+    return true;
+  }
+
+  static std::size_t uses(const Fraction& flat, Symbol symbol) {
+    const auto mentions = [&](const Expression& factor) { return factor.mentions(symbol); };
+    return static_cast<std::size_t>(std::ranges::count_if(flat.top, mentions) +
+                                    std::ranges::count_if(flat.bottom, mentions));
+  }
+
+  /// sum_z P(y, z | w) = P(y | w)
+  bool sum_out(const Expression& nest, const Fraction& flat) {
+    const std::vector<Symbol> bound = flat.bound();
+    for (const Expression& factor : flat.top) {
+      if (!is_probability(factor)) continue;
+      Term marginal{{}, factor.term().actions, factor.term().observations};
+      Events summed;
+      for (const Event& event : factor.term().outcomes) {
+        const bool alone = event.has_symbol() && !kept_.contains(event.variable) &&
+                           std::ranges::count(bound, event.symbol()) > 0 && uses(flat, event.symbol()) == 1;
+        (alone ? summed : marginal.outcomes).push_back(event);
+      }
+      if (summed.empty()) continue;
+      Fraction rest = flat;
+      remove_one(rest.top, factor);
+      for (const Event& event : summed) rest.unbind(event.symbol());
+      return conclude(Reason::marginalization, nest, rest,
+                      kernel_.symmetry(kernel_.marginalization(marginal, summed)));
+    }
+    return false;
+  }
+
+  /// sum_y y P(y | w) = E[Y | w]. With `splitting`, prepares that where y is one of several outcomes.
+  bool fold_expectation(const Expression& nest, const Fraction& flat, bool splitting) {
+    for (const Expression& value : flat.top) {
+      if (!value.is(Kind::value) || !value.value().has_symbol()) continue;
+      const Event& event = value.value();
+      if (std::ranges::count(flat.bound(), event.symbol()) == 0 || uses(flat, event.symbol()) != 2) continue;
+      const auto factor = std::ranges::find_if(flat.top, [&](const Expression& other) {
+        return is_probability(other) && std::ranges::count(other.term().outcomes, event) > 0;
+      });
+      if (factor == flat.top.end() || (factor->term().outcomes.size() > 1) != splitting) continue;
+
+      Term term = factor->term();
+      Fraction rest = flat;
+      remove_one(rest.top, *factor);
+      if (splitting) {
+        return conclude(Reason::chain_rule, nest, rest,
+                        chain_rule(kernel_, term, {without(term.outcomes, {event.variable}), {event}}));
+      }
+      remove_one(rest.top, value);
+      rest.unbind(event.symbol());
+      term.outcomes.front().value = Value::random();
+      return conclude(Reason::expectation, nest, rest,
+                      kernel_.symmetry(kernel_.expectation(term, event.value.primes)));
+    }
+    return false;
+  }
+
+  /// The uses of rule 1 that give the term these observations, if there are any.
+  std::optional<std::vector<RuleMove>> padding_of(const Term& term, const Events& observations) {
+    Shape wanted = term.shape();
+    wanted.observations = variables(observations);
+    const bool coherent = variables(distinct_union(term.observations, observations)).size() ==
+                          distinct_union(term.observations, observations).size();
+    if (!coherent || wanted.observations.intersects(wanted.outcomes | wanted.actions) ||
+        !budget_.spend(1 + graph_.size() / 64))
+      return std::nullopt;
+    return route(graph_, term.shape(), wanted);
+  }
+
+  /// Gives two terms of the nest new observations by rule 1, if it allows both.
+  bool pad(const Expression& nest, const std::array<Expression, 2>& terms,
+           const std::array<Events, 2>& observations) {
+    std::array<std::vector<RuleMove>, 2> routes;
+    for (std::size_t i = 0; i < 2; ++i) {
+      auto moves = padding_of(terms[i].term(), observations[i]);
+      if (!moves) return false;
+      routes[i] = *std::move(moves);
+    }
+    std::array<Address, 2> addresses;
+    for (std::size_t i = 0; i < 2; ++i) {
+      addresses[i] = address_of(chain_.last(), nest);
+      std::ranges::copy(address_of(nest, terms[i]), std::back_inserter(addresses[i]));
+    }
+    for (std::size_t i = 0; i < 2; ++i) {
+      const Term& term = terms[i].term();
+      for (const RuleMove& move : routes[i]) {
+        chain_.apply(move.rule, addresses[i],
+                     {term.outcomes, term.actions,
+                      only(distinct_union(term.observations, observations[i]), move.gives.observations)});
+      }
+    }
+    return !routes[0].empty() || !routes[1].empty();
+  }
+
+  /// P(a | b, w) P(b | w) = P(a, b | w). With `padding`, prepares that by rule 1.
+  bool merge(const Expression& nest, const Fraction& flat, bool padding) {
+    for (const bool above : {true, false}) {
+      const std::vector<Expression>& side = above ? flat.top : flat.bottom;
+      if (!budget_.spend(side.size() * side.size() / 4)) return false;
+      for (const Expression& later : side) {
+        for (const Expression& first : side) {
+          if (!is_probability(later) || !is_probability(first)) continue;
+          const Term& a = later.term();
+          const Term& b = first.term();
+          if (a.actions != b.actions || variables(a.outcomes).intersects(b.shape().variables())) continue;
+          const Events given = distinct_union(without(a.observations, variables(b.outcomes)), b.observations);
+          const Term joint{joined(a.outcomes, b.outcomes), a.actions, given};
+          if (!knowledge_.covers(graph_, joint)) continue;
+          if (padding && pad(nest, {first, later}, {given, joined(given, b.outcomes)})) return true;
+          if (b.observations != given || a.observations != joined(given, b.outcomes)) continue;
+          Fraction rest = flat;
+          for (const Expression& used : {later, first}) remove_one(above ? rest.top : rest.bottom, used);
+          return conclude(Reason::chain_rule, nest, rest,
+                          kernel_.symmetry(chain_rule(kernel_, joint, {b.outcomes, a.outcomes})), above);
+        }
+      }
+    }
+    return false;
+  }
+
+  /// P(a, b | w) / P(b | w) = P(a | b, w). With `padding`, prepares that by rule 1.
+  bool divide(const Expression& nest, const Fraction& flat, bool padding) {
+    for (const Expression& above : flat.top) {
+      for (const Expression& below : flat.bottom) {
+        if (!is_probability(above) || !is_probability(below)) continue;
+        const Term& joint = above.term();
+        const Term& b = below.term();
+        if (joint.actions != b.actions || !std::ranges::includes(joint.outcomes, b.outcomes)) continue;
+        if (padding && pad(nest, {below, above}, {joint.observations, joint.observations})) return true;
+        if (joint.observations != b.observations) continue;
+        Fraction rest = flat;
+        remove_one(rest.top, above);
+        remove_one(rest.bottom, below);
+        const Term conditional{without(joint.outcomes, variables(b.outcomes)), b.actions,
+                               joined(b.observations, b.outcomes)};
+        return conclude(Reason::conditioning, nest, rest,
+                        kernel_.symmetry(kernel_.conditioning(conditional, b.outcomes)));
+      }
+    }
+    return false;
+  }
+
+  static Expression pulled_out(const Expression& expression) {
+    if (expression.parts().empty()) return expression;
+    std::vector<Expression> parts;
+    std::ranges::transform(expression.parts(), std::back_inserter(parts), pulled_out);
+    Expression inside = expression.with_parts(std::move(parts));
+    if (!inside.is(Kind::sum)) return inside;
+    Expression outside = Fraction{{inside.bound()}, factors_of(inside.parts().front())}.nested();
+    return depth_of_terms(outside) < depth_of_terms(inside) ? outside : inside;
+  }
+
+  void pull_factors_out() {
+    const Expression tidy = pulled_out(chain_.last());
+    if (tidy == chain_.last()) return;
+    try {
+      chain_.rewrite(Reason::algebra, {}, kernel_.algebra(chain_.last(), tidy));
+    } catch (const Refusal&) {
+      return;  // As in `improve`.
+    }
+  }
+
+  Chain& chain_;
+  Kernel kernel_;
+  const Graph& graph_;
+  const Knowledge& knowledge_;
+  const NodeSet& kept_;
+  Budget budget_{allowance};
+  std::unordered_set<Expression> settled_;
+};
+
+}  // namespace
+
+void simplify(Chain& chain, const Knowledge& knowledge, const NodeSet& kept) {
+  Simplifier(chain, knowledge, kept).run();
+}
+
+}  // namespace docalc

@@ -1,0 +1,87 @@
+#include "support/worlds.hpp"
+
+#include <docalc/proofs/kernel/worlds.hpp>
+#include <docalc/symbolic/print.hpp>
+#include <doctest/doctest.h>
+
+#include "support/truth.hpp"
+
+namespace docalc::test {
+namespace {
+
+struct Fixture {
+  Graph graph = graph_of("dag { L -> {A Y}  A -> M -> Y  A -> Y  B <-> Y }");
+  WorldRules rules{Kernel(graph)};
+
+  Term term(const char* text) const { return expression_of(graph, text).term(); }
+  Events events(const char* text) const { return term(text).outcomes; }
+};
+
+TEST_CASE_FIXTURE(Fixture, "exclusion drops only settings that cannot reach the variable") {
+  CHECK_NOTHROW(rules.exclusion(term("P(L[a])"), term("P(l)")));
+  CHECK_NOTHROW(rules.exclusion(term("P(M[a, l])"), term("P(m | do(a))")));
+  CHECK_NOTHROW(rules.exclusion(term("E[Y[a, M=M[a]]]"), term("E[Y[a]]")));
+  CHECK_THROWS_AS(rules.exclusion(term("P(Y[a, l])"), term("P(Y[a])")), Refusal);
+  CHECK_THROWS_AS(rules.exclusion(term("P(Y[a] | a)"), term("P(y | a)")), Refusal);
+  CHECK_THROWS_AS(rules.exclusion(term("P(L[a] | m)"), term("P(l)")), Refusal);
+}
+
+TEST_CASE_FIXTURE(Fixture, "consistency needs the value that was set") {
+  CHECK_NOTHROW(rules.consistency(term("E[Y[a] | a, l]"), term("E[Y | a, l]")));
+  CHECK_NOTHROW(rules.consistency(term("P(Y[A=1, M=M[A=0]], m[A=0])"), term("P(Y[A=1, m], m[A=0])")));
+  CHECK_THROWS_AS(rules.consistency(term("P(Y[a] | a')"), term("P(y | a')")), Refusal);
+  CHECK_THROWS_AS(rules.consistency(term("P(Y[a])"), term("P(y)")), Refusal);
+  CHECK_THROWS_AS(rules.consistency(term("P(a | Y[a])"), term("P(a | y)")), Refusal);
+  CHECK_THROWS_AS(rules.consistency(term("E[Y[a] | a]"), term("P(y | a)")), Refusal);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a contradiction takes two values that surely differ") {
+  CHECK_NOTHROW(rules.contradiction(term("P(Y[A=1]=1, Y=0, A=1)")));
+  CHECK_THROWS_AS(rules.contradiction(term("P(Y[A=1]=1, Y=0, A=0)")), Refusal);
+  CHECK_THROWS_AS(rules.contradiction(term("P(Y[A=1]=1, Y=1.0, A=1)")), Refusal);
+  CHECK_THROWS_AS(rules.contradiction(term("P(Y[A=1]=1, y, A=1)")), Refusal);
+  CHECK_THROWS_AS(rules.contradiction(term("P(l | Y[A=1]=1, Y=0, A=1)")), Refusal);
+}
+
+TEST_CASE_FIXTURE(Fixture, "independence follows inputs, shared noise and confounding") {
+  CHECK_NOTHROW(rules.independence(term("P(Y[a] | a', l)"), events("P(a')")));
+  CHECK_NOTHROW(rules.independence(term("P(Y[A=1, m] | m[A=0])"), events("P(m[A=0])")));
+  CHECK_THROWS_AS(rules.independence(term("P(Y[a] | a')"), events("P(a')")), Refusal);
+  CHECK_THROWS_AS(rules.independence(term("P(M[A=1] | m'[A=0])"), events("P(m'[A=0])")), Refusal);
+  CHECK_THROWS_AS(rules.independence(term("P(Y[a] | b, l)"), events("P(b)")), Refusal);
+  CHECK_THROWS_AS(rules.independence(term("P(Y[a] | l)"), events("P(a)")), Refusal);
+}
+
+TEST_CASE("whatever these rules accept is true in a random structural model") {
+  Random random(3);
+  int accepted = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    const Graph graph = random_graph(random, 4);
+    const WorldRules rules{Kernel(graph)};
+    Truth truth(graph, random);
+    const Event first = random_counterfactual(random, graph);
+    const Event second = random_counterfactual(random, graph);
+    const Term term{{first}, {}, joined({second}, {random_counterfactual(random, graph)})};
+    if (truth.value(Expression::term({term.observations}), {}) == 0) continue;
+    Term altered = term;
+    altered.outcomes[0].world = only(first.world, random_subset(random, graph.nodes(), 2));
+
+    const std::function<Theorem()> inferences[] = {
+        [&] { return rules.exclusion(term, altered); }, [&] { return rules.consistency(term, altered); },
+        [&] { return rules.contradiction(term); }, [&] { return rules.independence(term, {second}); }};
+    for (const auto& inference : inferences) {
+      try {
+        const Theorem theorem = inference();
+        CAPTURE(to_text(graph, theorem.left()) + " = " + to_text(graph, theorem.right()));
+        REQUIRE(truth.agree(theorem.left(), theorem.right(), random));
+        accepted += theorem.left() != theorem.right() ? 1 : 0;
+      } catch (const Refusal&) {
+        continue;
+      }
+    }
+  }
+  CHECK(accepted > 50);
+}
+
+}  // namespace
+}  // namespace docalc::test

@@ -1,0 +1,131 @@
+#include <docalc/base/error.hpp>
+#include <docalc/proofs/identify/decide.hpp>
+#include <docalc/symbolic/print.hpp>
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include "answers.hpp"
+
+namespace docalc::test {
+namespace {
+
+const char* const back_door = "dag { Z -> X -> Y  Z -> Y } query P(Y | do(X))";
+const char* const front_door = "dag { X -> M -> Y  X <-> Y } query P(Y | do(X))";
+const char* const napkin = "dag { W -> Z -> X -> Y  W <-> X  W <-> Y } query P(Y | do(X))";
+const char* const both_doors = "dag { Z -> X -> M -> Y  Z -> Y } query P(Y | do(X))";
+
+std::size_t steps_of(const std::string& file) {
+  return step_count(answer_to(file).identification->derivation);
+}
+std::string bow(const std::string& query) { return "dag { X -> Y  X <-> Y  W -> Z }\nquery " + query; }
+
+TEST_CASE("the textbook graphs get the textbook proofs") {
+  CHECK(formula_of(back_door) == "sum_{Z} P(Y | X, Z) P(Z)");
+  CHECK(formula_of(front_door) == "sum_{M} P(M | X) sum_{X'} P(Y | M, X') P(X')");
+  CHECK(formula_of(napkin) == "(sum_{W} P(X, Y | W, Z) P(W)) / (sum_{W} P(X | W, Z) P(W))");
+  CHECK(steps_of(back_door) == 3);
+  CHECK(steps_of(front_door) == 7);
+  CHECK(steps_of(napkin) == 9);
+  CHECK(steps_of(both_doors) == 3);
+  CHECK(steps_of("dag { X -> Y } query P(Y | X)") == 0);
+  CHECK(answer_to(napkin).identification->any_value() == std::vector<Symbol>{{3, 0}});
+}
+
+TEST_CASE("well-known formulas are named") {
+  CHECK(answer_to(back_door).identification->name == "back-door formula");
+  CHECK(answer_to(front_door).identification->name == "front-door formula");
+  CHECK(answer_to("dag { A -> L -> B -> Y  A -> Y  L <-> Y } query P(Y | do(A, B))").identification->name ==
+        "g-formula");
+  CHECK(answer_to(napkin).identification->name.empty());
+}
+
+TEST_CASE("a contrast has one lemma for its shared term") {
+  const std::string file = "dag { Z -> X -> Y  Z -> Y } query E[Y | do(X=1)] - E[Y | do(X=0)]";
+  CHECK(formula_of(file) == "(sum_{Z} E[Y | X=1, Z] P(Z)) - (sum_{Z} E[Y | X=0, Z] P(Z))");
+  CHECK(answer_to(file).identification->derivation.size() == 2);
+  CHECK(answer_to(file).identification->name == "back-door formula");
+  CHECK(formula_of("dag { W -> Z -> X -> Y  W <-> X  W <-> Y } query E[Y | do(X=1)]") ==
+        "(sum_{W} E[Y | W, X=1, Z] P(X=1 | W, Z) P(W)) / (sum_{W} P(X=1 | W, Z) P(W))");
+}
+
+TEST_CASE("arithmetic on unidentifiable terms is unidentifiable only where that is proved") {
+  CHECK(formula_of(bow("E[Y | do(X=1)] - E[Y | do(X=0)]")) == "not_identifiable");
+  CHECK(formula_of(bow("P(Y=1 | do(X=1)) / P(Y=1 | do(X=0))")) == "not_identifiable");
+  CHECK(formula_of(bow("E[Y | do(X=1)] - E[Y]")) == "not_identifiable");
+  CHECK(formula_of(bow("E[Y | do(X=1)] - E[Y | do(X=1)]")) == "unknown");
+  CHECK(formula_of(bow("E[Y | do(X=1)] - E[Y | do(X=1.0)]")) == "unknown");
+  CHECK(formula_of(bow("E[Y | do(X=1, W=1)] - E[Y | do(X=1, W=0)]")) == "unknown");
+  CHECK(formula_of(bow("sum_{Y} P(Y | do(X))")) == "unknown");
+  CHECK(formula_of(bow("0 P(Y | do(X))")) == "unknown");
+}
+
+TEST_CASE("a hedge is told in the user's names, with what would help") {
+  const Answer answer = answer_to(
+      "dag { Ability [latent]  School <- Ability -> Wage  School -> Wage } query P(Wage | do(School))");
+  CHECK(answer.hedge->inner == NodeSet{2});
+  CHECK(answer.hedge->outer == NodeSet{1, 2});
+  CHECK(answer.reason.starts_with("Hidden common causes tie School and Wage together"));
+  std::vector<std::string> remedies;
+  for (const Remedy& remedy : answer.remedies) remedies.push_back(remedy.text);
+  CHECK(remedies == std::vector<std::string>{"measure Ability", "run an experiment on School",
+                                             "rule out Ability -> School", "rule out Ability -> Wage",
+                                             "rule out School -> Wage"});
+}
+
+TEST_CASE("a user can steer the formula") {
+  const Graph graph = graph_of(both_doors);
+  const NodeSet m = nodes_of(graph, "M");
+  const NodeSet z = nodes_of(graph, "Z");
+  CHECK(formula_of(both_doors, {.avoided = z}) == formula_of(front_door));
+  CHECK(formula_of(both_doors, {.avoided = m | z}) == "not_identifiable");
+  CHECK(formula_of(both_doors, {.used = m}).find("P(M | X)") != std::string::npos);
+  CHECK_THROWS_AS(answer_to(both_doors, {.avoided = nodes_of(graph, "X")}), InputError);
+  const Answer answer = answer_to(both_doors, {.alternatives = 5});
+  REQUIRE(answer.alternatives.size() == 1);
+  CHECK(answer.alternatives.front().name == "front-door formula");
+}
+
+TEST_CASE("the order of the input's lines does not matter") {
+  CHECK(formula_of("dag { A -> X  A -> B  B -> Y  X -> Y } query P(Y | do(X))") ==
+        formula_of("dag { X -> Y  B -> Y  A -> B  A -> X } query P(Y | do(X))"));
+}
+
+TEST_CASE("every identifiable effect gets a true formula, with or without the search") {
+  Random random(4);
+  int identified = 0;
+  for (std::size_t trial = 0; trial < 1500; ++trial) {
+    Graph graph = random_graph(random, trial < 200 ? 4 + trial % 4 : trial < 1400 ? 9 + trial % 30 : 300);
+    if (trial % 5 == 0)
+      graph = graph.with_marks({.latent = random_subset(random, graph.nodes() - NodeSet{0, 1}, 5)});
+    const Knowledge knowledge = Knowledge::observational(graph);
+    Term term = Term::of(random_effect(random, graph, trial % 3 == 2));
+    if (trial % 7 == 0 && term.outcomes.size() == 1) term.outcomes[0].value = Value::random();
+    CAPTURE(trial);
+    const Answer answer = derive(graph, knowledge, Expression::term(term),
+                                 {.budget = below(random, 2) * SearchSettings::default_budget});
+    REQUIRE(answer.status != Status::unknown);
+    if (!answer.identification) {
+      REQUIRE(is_hedge(ProjectionView(graph), *answer.hedge));
+      continue;
+    }
+    require_true(graph, knowledge, *answer.identification, random);
+    ++identified;
+  }
+  CHECK(identified > 700);
+}
+
+TEST_CASE("hundreds of confounders or treatments give short proofs") {
+  std::string confounders;
+  std::string sequence;
+  std::string treatments = "A0";
+  for (int i = 1; i <= 300; ++i) {
+    confounders += fmt::format(" Z{}", i);
+    sequence += fmt::format("A{0} -> L{1} -> A{1} -> Y  L{1} -> Y\n", i - 1, i);
+    treatments += fmt::format(", A{}", i);
+  }
+  CHECK(steps_of(fmt::format("dag {{ {{{}}} -> {{X -> Y}} }} query P(Y | do(X))", confounders)) == 3);
+  CHECK(steps_of(fmt::format("dag {{ {} }} query P(Y | do({}))", sequence, treatments)) < 1500);
+}
+
+}  // namespace
+}  // namespace docalc::test
