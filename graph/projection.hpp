@@ -51,7 +51,7 @@ Graph project(const Graph& graph, const NodeSet& kept);
 class Renumbering {
  public:
   /// Up to this many nodes, building a projection costs less than working through a view.
-  static constexpr std::size_t worthwhile = 128;
+  static constexpr std::size_t worthwhile = 512;
 
   explicit Renumbering(const NodeSet& kept) : kept_(kept), original_(kept.to_vector()) {}
 

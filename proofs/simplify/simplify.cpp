@@ -3,7 +3,7 @@
 
 #include <docalc/base/budget.hpp>
 #include <docalc/base/interrupt.hpp>
-#include <docalc/proofs/identify/freedom.hpp>
+#include <docalc/proofs/identify/plan.hpp>
 #include <docalc/proofs/simplify/fraction.hpp>
 #include <docalc/proofs/simplify/simplify.hpp>
 
@@ -31,12 +31,9 @@ void remove_one(std::vector<Expression>& factors, const Expression& factor) {
 
 class Simplifier {
  public:
-  Simplifier(Chain& chain, const Knowledge& knowledge, const NodeSet& kept)
-      : chain_(chain),
-        kernel_(chain.theorem().graph()),
-        graph_(kernel_.graph()),
-        knowledge_(knowledge),
-        kept_(kept) {}
+  Simplifier(Chain& chain, const Knowledge& knowledge, const NodeSet& kept, const NodeSet& involved)
+      : chain_(chain), kernel_(chain.theorem().graph()), graph_(kernel_.graph()), numbers_(involved),
+        projection_(involved == graph_.nodes() ? graph_ : project(graph_, involved)), knowledge_(knowledge), kept_(kept) {}
 
   void run() {
     drop_conditions();
@@ -49,6 +46,7 @@ class Simplifier {
  private:
   /// Each step reprints its line, so a very long formula gets only this much work, in terms looked at.
   static constexpr std::size_t allowance = 50'000;
+  static constexpr std::size_t most_factors_paired = 64;
 
   bool is_known(const Expression& factor) const {
     return factor.is(Kind::term) && knowledge_.covers(graph_, factor.term());
@@ -56,13 +54,17 @@ class Simplifier {
   bool is_probability(const Expression& factor) const {
     return is_known(factor) && !factor.term().is_expectation();
   }
+  std::vector<Expression> probabilities(std::vector<Expression> factors) const {
+    std::erase_if(factors, [&](const Expression& factor) { return !is_probability(factor); });
+    return factors;
+  }
   bool affords_step() { return budget_.spend(chain_.last().term_count()); }
 
   void drop_conditions() {
     for (const Expression& old : terms_of(chain_.last())) {
       if (!is_known(old)) continue;
       const Term& term = old.term();
-      const NodeSet spare = needless(graph_, term.shape()) - kept_;
+      const NodeSet spare = numbers_.up(needless(projection_, down(numbers_, term.shape()))) - kept_;
       Term shorter{term.outcomes, term.actions, without(term.observations, spare)};
       if (!knowledge_.covers(graph_, shorter)) {
         const NodeSet& needed =
@@ -186,9 +188,9 @@ class Simplifier {
     const bool coherent = variables(distinct_union(term.observations, observations)).size() ==
                           distinct_union(term.observations, observations).size();
     if (!coherent || wanted.observations.intersects(wanted.outcomes | wanted.actions) ||
-        !budget_.spend(1 + graph_.size() / 64))
+        !budget_.spend())
       return std::nullopt;
-    return route(graph_, term.shape(), wanted);
+    return route(projection_, down(numbers_, term.shape()), down(numbers_, wanted));
   }
 
   /// Gives two terms of the nest new observations by rule 1, if it allows both.
@@ -210,7 +212,7 @@ class Simplifier {
       for (const RuleMove& move : routes[i]) {
         chain_.apply(move.rule, addresses[i],
                      {term.outcomes, term.actions,
-                      only(distinct_union(term.observations, observations[i]), move.gives.observations)});
+                      only(distinct_union(term.observations, observations[i]), numbers_.up(move.gives.observations))});
       }
     }
     return !routes[0].empty() || !routes[1].empty();
@@ -219,12 +221,11 @@ class Simplifier {
   /// P(a | b, w) P(b | w) = P(a, b | w). With `padding`, prepares that by rule 1.
   bool merge(const Expression& nest, const Fraction& flat, bool padding) {
     for (const bool above : {true, false}) {
-      const std::vector<Expression>& side = above ? flat.top : flat.bottom;
-      if (!budget_.spend(side.size() * side.size() / 4)) return false;
+      const std::vector<Expression> side = probabilities(above ? flat.top : flat.bottom);
+      if (side.size() > most_factors_paired) continue;
       for (const Expression& later : side) {
         for (const Expression& first : side) {
-          if (!is_probability(later) || !is_probability(first)) continue;
-          const Term& a = later.term();
+                    const Term& a = later.term();
           const Term& b = first.term();
           if (a.actions != b.actions || variables(a.outcomes).intersects(b.shape().variables())) continue;
           const Events given = distinct_union(without(a.observations, variables(b.outcomes)), b.observations);
@@ -244,9 +245,9 @@ class Simplifier {
 
   /// P(a, b | w) / P(b | w) = P(a | b, w). With `padding`, prepares that by rule 1.
   bool divide(const Expression& nest, const Fraction& flat, bool padding) {
-    for (const Expression& above : flat.top) {
-      for (const Expression& below : flat.bottom) {
-        if (!is_probability(above) || !is_probability(below)) continue;
+    const std::vector<Expression> bottom = probabilities(flat.bottom);
+    for (const Expression& above : probabilities(flat.top)) {
+      for (const Expression& below : bottom) {
         const Term& joint = above.term();
         const Term& b = below.term();
         if (joint.actions != b.actions || !std::ranges::includes(joint.outcomes, b.outcomes)) continue;
@@ -287,6 +288,8 @@ class Simplifier {
   Chain& chain_;
   Kernel kernel_;
   const Graph& graph_;
+  Renumbering numbers_;
+  Graph projection_;  ///< Where the rules are tried out, before the kernel checks them in the whole graph.
   const Knowledge& knowledge_;
   const NodeSet& kept_;
   Budget budget_{allowance};
@@ -296,7 +299,11 @@ class Simplifier {
 }  // namespace
 
 void simplify(Chain& chain, const Knowledge& knowledge, const NodeSet& kept) {
-  Simplifier(chain, knowledge, kept).run();
+  const Graph& graph = chain.theorem().graph();
+  NodeSet involved = graph.marks().transport;
+  for (const Expression& term : terms_of(chain.last())) involved |= term.term().shape().variables();
+  const bool pays = chain.last().term_count() > 2 && involved.size() <= Renumbering::worthwhile && 4 * involved.size() < graph.size();
+  Simplifier(chain, knowledge, kept, pays ? involved : graph.nodes()).run();
 }
 
 }  // namespace docalc
