@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(docalc VERSION 0.1.0 DESCRIPTION "A do-calculus engine that proves its answers" LANGUAGES CXX)
 
-option(DOCALC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(DOCALC_TESTS "Build the tests" OFF)
 option(DOCALC_BENCH "Build the benchmarks' C++ side" OFF)
 option(DOCALC_PYTHON "Build the Python module" OFF)
 option(DOCALC_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)

@@ -38,8 +38,16 @@ void clear_progress() {
 Console::Console(Format format, const std::optional<std::string>& file, const std::string& colour)
     : format_(format) {
   if (file && *file != "-") {
+    // No signal may come between the making of the draft and the handler's knowing of it.
+    sigset_t stops;
+    sigemptyset(&stops);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+      sigaddset(&stops, signal);
+      if (std::signal(signal, remove_draft_and_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
+    }
+    sigprocmask(SIG_BLOCK, &stops, nullptr);
     draft_to_remove = file_.emplace(*file).draft().c_str();
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, remove_draft_and_stop);
+    sigprocmask(SIG_UNBLOCK, &stops, nullptr);
   }
   std::signal(SIGXFSZ, SIG_IGN);
   const bool terminal = !file_ && isatty(STDOUT_FILENO) != 0;

@@ -14,5 +14,7 @@ set(CPACK_PACKAGE_CONTACT "The docalc authors")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Loaded only when a picture is drawn or a flexible model is fitted, so the linker does not list them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgvc6, libxgboost0")
 set(CPACK_STRIP_FILES ON)
 include(CPack)

@@ -28,3 +28,7 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "DOCALC=$<TARGET_FILE:docalc>")
 endforeach()
+
+# The package test builds this example against an installed docalc. Here it only gets its compile command.
+add_library(library_example OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/library/front_door.cpp)
+target_link_libraries(library_example PRIVATE docalc::api)
