@@ -1,6 +1,5 @@
 #include <docalc/api/draw.hpp>
 #include <docalc/base/error.hpp>
-#include <docalc/render/graph_text.hpp>
 #include <docalc/render/picture/draw.hpp>
 #include <fmt/core.h>
 
@@ -11,7 +10,7 @@ DrawResult draw(const Problem& problem) { return {problem.diagram}; }
 std::string render(const DrawResult& result, Format format, const Style& /*style*/) {
   if (format == Format::svg) return to_svg(result.diagram);
   if (format == Format::tikz) return to_tikz(result.diagram);
-  if (format == Format::dot) return to_dot(result.diagram);
+  if (format == Format::dot) return to_dot_picture(result.diagram);
   throw InputError(fmt::format("a picture has no {} form", name_of(format)));
 }
 

@@ -179,6 +179,7 @@ std::string latex_document(std::string_view body, const Style& style) {
 \allowdisplaybreaks
 \raggedright
 \raggedbottom
+\setlength{{\jot}}{{7pt}}
 \setlength{{\parskip}}{{0.6em}}
 {}\begin{{document}}
 

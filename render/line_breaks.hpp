@@ -13,7 +13,7 @@ inline constexpr int divisor = 2;
 inline constexpr int sum = 3;
 inline constexpr int factor = 5;
 inline constexpr int per_bracket = 3;  ///< Added for each bracket that is open.
-inline constexpr int summand = 16;     ///< Between a summation sign and its body.
+inline constexpr int summand = 25;     ///< Between a summation sign and its body.
 inline constexpr int bar = 40;
 inline constexpr int list_item = 45;
 }  // namespace break_cost

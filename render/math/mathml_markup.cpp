@@ -44,12 +44,11 @@ class MathMl : public Markup {
   }
 
   std::string scripts(const std::string& base, const std::string& subscript, unsigned primes) const override {
-    if (primes == 0)
-      return subscript.empty() ? base : fmt::format("<msub>{}{}</msub>", base, group(subscript));
-    std::string marks;
-    for (unsigned i = 0; i < primes; ++i) marks += R"(<mo lspace="0" rspace="0">′</mo>)";
-    return subscript.empty() ? fmt::format("<msup>{}{}</msup>", base, group(marks))
-                             : fmt::format("<msubsup>{}{}{}</msubsup>", base, group(subscript), group(marks));
+    // A font's prime is raised and small already, and in an <msup> Chromium would make it so twice.
+    std::string primed = base;
+    for (unsigned i = 0; i < primes; ++i) primed += "<mtext>′</mtext>";
+    if (primes > 0) primed = group(primed);
+    return subscript.empty() ? primed : fmt::format("<msub>{}{}</msub>", primed, group(subscript));
   }
   std::string group(const std::string& row) const override { return "<mrow>" + row + "</mrow>"; }
   std::string fraction(const std::string& top, const std::string& bottom) const override {

@@ -76,12 +76,13 @@ class Typesetter::Composer {
     Formula formula = setter_.term(expression.term());
     if (std::ranges::find(marked_, expression) == marked_.end()) return formula;
     // Only a term that may have to be broken is coloured piece by piece.
-    if (const Box whole = on_one_line(formula); whole.width < setter_.widest_ * 0.6) formula = {{whole}};
+    if (const Box whole = on_one_line(formula); whole.width < setter_.widest_ * 0.85) formula = {{whole}};
     for (Piece& piece : formula) {
-      piece.box.code = setter_.markup_.marked(piece.box.code);
-      // A group hides the spaces that a comma before it, or a bar in it, would bring.
-      if (piece.cost == break_cost::bar) piece.box.width += 0.3;
-      if (&piece != &formula.front()) piece.gap += setter_.sign(Sign::thin_space);
+      // In a group of its own, a bar keeps the space before it only if something stands there, and a comma
+      // loses the space after it.
+      const std::string anchor = piece.cost == break_cost::bar ? setter_.markup_.group({}) : "";
+      piece.box.code = setter_.markup_.marked(anchor + piece.box.code);
+      if (piece.cost == break_cost::list_item) piece.gap.code += setter_.markup_.sign(Sign::thin_space);
     }
     return formula;
   }

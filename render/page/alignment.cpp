@@ -7,7 +7,7 @@ namespace {
 
 constexpr double quad = 1;
 /// Reasons are in smaller type.
-constexpr double reason_scale = 0.88;
+constexpr double reason_scale = 0.95;
 
 struct Citation {
   const Ground* ground;
@@ -48,10 +48,15 @@ void add_under(std::vector<AlignedRow>& rows, const Citation& citation, double w
   const double room = (width - (3 * quad)) / reason_scale;
   std::vector<Box> lines = in_lines(citation.separation, room - citation.words.width, room - quad);
   if (lines.empty()) lines.emplace_back();
-  rows.push_back(
-      {"&\\qquad\\quad " + style.set_reason(citation.words.code, lines.front().code), 0, citation.ground});
-  for (std::size_t i = 1; i < lines.size(); ++i)
-    rows.push_back({"&\\qquad\\qquad " + style.set_reason({}, lines[i].code)});
+  const bool follows_formula = !rows.back().is_reason;
+  for (const Box& line : lines) {
+    rows.push_back({&line == &lines.front()
+                        ? "&\\qquad\\quad " + style.set_reason(citation.words.code, line.code)
+                        : "&\\qquad\\qquad " + style.set_reason({}, line.code),
+                    0, true});
+  }
+  if (citation.ground->separation) rows.back().separation = &*citation.ground->separation;
+  rows.back().rows_above = lines.size() - (follows_formula ? 0 : 1);
 }
 
 }  // namespace

@@ -11,8 +11,11 @@ namespace docalc {
 /// A row of an amsmath alignment.
 struct AlignedRow {
   std::string code;
-  std::size_t number = 0;          ///< That of the step whose formula ends here; otherwise zero.
-  const Ground* ground = nullptr;  ///< The reason that starts here, under its formula.
+  std::size_t number = 0;  ///< That of the step whose formula ends here; otherwise zero.
+  bool is_reason = false;  ///< One that stands under its formula.
+  /// The separation whose statement ends here, and how many rows above belong with it.
+  const Separation* separation = nullptr;
+  std::size_t rows_above = 0;
 };
 
 struct AlignmentStyle {

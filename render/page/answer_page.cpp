@@ -117,7 +117,7 @@ void AnswerWriter::derivation(const Identification& found) {
   std::optional<Scene> own;
   if (needs_own && mentioned.size() <= figure_nodes) {
     page_.figure(own.emplace(diagram_, mentioned, page_.markup()), roles_in(found.query()),
-                 "The graph with all variables hidden that the derivation does not need.");
+                 "The graph of the variables that the derivation needs, with the others taken as hidden.");
   }
   const std::optional<Scene>& scene = own ? own : whole_;
   std::size_t number = 1;
@@ -155,8 +155,9 @@ void AnswerWriter::hedge(const Hedge& hedge) {
   }
   page_.figure(
       Scene(diagram_, kept, page_.markup()), Emphasis::of(hedge),
-      fmt::format("The hedge: {} (blue) inside {} (blue and orange).{}", math(hedge.inner), math(hedge.outer),
-                  kept == graph.nodes() ? "" : " Hidden variables are left out, and their edges joined."));
+      fmt::format(
+          "The hedge: {} (blue) inside {} (blue and orange).{}", math(hedge.inner), math(hedge.outer),
+          kept == graph.nodes() ? "" : " Paths through the variables that are left out are drawn as edges."));
 }
 
 }  // namespace docalc

@@ -12,7 +12,7 @@ constexpr std::string_view css = R"(.docalc .display { margin: .4em 0 1em; overf
 .docalc .row { display: flex; flex-wrap: wrap; align-items: baseline; column-gap: 1.5em; position: relative; padding: .3em .6em .3em 2.8em; border-radius: 4px; }
 .docalc .number { width: 2em; margin: 0 -.7em 0 -2.8em; text-align: right; opacity: .55; }
 .docalc .formula > div + div { padding: .25em 0 0 2em; }
-.docalc .reason { margin-left: auto; font-size: .85em; text-align: right; opacity: .75; }
+.docalc .reason { margin-left: auto; font-size: .92em; text-align: right; opacity: .75; }
 .docalc summary { cursor: pointer; }
 .docalc summary::-webkit-details-marker { display: none; }
 .docalc summary .reason > div:last-child::after { content: " ▸"; }
@@ -39,8 +39,7 @@ class HtmlPage : public Page {
   /// In several elements if it is long, since browsers break no line inside one.
   std::string math(const Formula& formula) const override {
     std::string code;
-    for (const Box& part : in_lines(formula, 22, 22))
-      code += (code.empty() ? "<math>" : " <math>") + part.code + "</math>";
+    for (const Box& part : in_lines(formula, 22, 22)) code += "<math>" + part.code + "</math>";
     return code;
   }
 

@@ -58,7 +58,7 @@ class LatexPage : public Page {
   }
 
   void figure(const Scene& scene, const Emphasis& emphasis, const std::string& caption) override {
-    const Point room{points_per_em * latex_line_width(style()), 330};
+    const Point room{points_per_em * latex_line_width(style()), 260};
     body_ += "\\begin{center}\n" + to_tikz(scene.layout(), scene.translated(emphasis), room) + '\n';
     if (!caption.empty()) body_ += "\\par\\nopagebreak{\\small " + caption + "\\par}\n";
     body_ += "\\end{center}\n\n";
@@ -68,16 +68,16 @@ class LatexPage : public Page {
     const bool drawn = draws_cut_graphs() && display.scene != nullptr;
     const std::vector<AlignedRow> rows =
         aligned_rows(display, {drawn ? formula_width() : row_width(), !drawn, set_reason});
-    body_ += style().fragment ? "{\\allowdisplaybreaks\n\\begin{align*}\n" : "\\begin{align*}\n";
+    body_ += style().fragment ? "{\\allowdisplaybreaks\\setlength{\\jot}{7pt}\n\\begin{align*}\n"
+                              : "\\begin{align*}\n";
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const AlignedRow& row = rows[i];
       body_ += "  " + row.code;
-      if (drawn && row.ground != nullptr && row.ground->separation)
-        body_ += " && " + cut_graph(*display.scene, *row.ground->separation, rows[i - 1].number > 0);
+      if (drawn && row.separation != nullptr) body_ += " && " + cut_graph(*display.scene, row);
       // A fragment's numbers would clash with those of its document.
       if (row.number > 0 && !style().fragment) body_ += fmt::format(" \\tag{{{}}}", row.number);
       // No page breaks between a formula and its reason.
-      body_ += i + 1 == rows.size() ? "\n" : rows[i + 1].ground != nullptr ? " \\\\*[-2pt]\n" : " \\\\\n";
+      body_ += i + 1 == rows.size() ? "\n" : rows[i + 1].is_reason ? " \\\\*[-5pt]\n" : " \\\\\n";
     }
     body_ += style().fragment ? "\\end{align*}}\n\n" : "\\end{align*}\n\n";
   }
@@ -91,15 +91,16 @@ class LatexPage : public Page {
   double cut_graph_width() const { return 0.28 * latex_line_width(style()); }
 
   static std::string set_reason(const std::string& words, const std::string& math) {
-    return fmt::format("\\text{{\\footnotesize {}{}}}", words, math.empty() ? "" : '$' + math + '$');
+    return fmt::format("\\text{{\\small {}{}}}", words, math.empty() ? "" : '$' + math + '$');
   }
 
-  /// It hangs from the reason's row, and reaches up beside the formula if that is the row above.
-  std::string cut_graph(const Scene& scene, const Separation& separation, bool below_formula) const {
-    const std::string picture = to_tikz(
-        scene.layout(), scene.translated(Emphasis::of(separation)), {points_per_em * cut_graph_width(), 110},
-        fmt::format("baseline={{([yshift=-{}pt]current bounding box.north)}}", below_formula ? 24 : 6));
-    return below_formula ? "\\smash[t]{" + picture + '}' : picture;
+  /// It hangs from the reason's last row, and reaches up beside those above.
+  std::string cut_graph(const Scene& scene, const AlignedRow& row) const {
+    const std::string baseline =
+        fmt::format("baseline={{([yshift=-{}pt]current bounding box.north)}}", 8 + (14 * row.rows_above));
+    return fmt::format("\\raisebox{{0pt}}[0pt]{{{}}}",
+                       to_tikz(scene.layout(), scene.translated(Emphasis::of(*row.separation)),
+                               {points_per_em * cut_graph_width(), 110}, baseline));
   }
 
   std::string body_;

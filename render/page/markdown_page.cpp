@@ -57,10 +57,16 @@ class MarkdownPage : public Page {
     const auto set_reason = [](const std::string& words, const std::string& math) {
       return words.empty() ? math : "\\text{" + words + '}' + math;
     };
-    std::string code = "$$\n\\begin{aligned}\n";
-    const std::vector<AlignedRow> rows = aligned_rows(display, {formula_width(), true, set_reason});
-    for (const AlignedRow& row : rows) code += row.code + (&row == &rows.back() ? "\n" : " \\cr\n");
-    paragraph(code + "\\end{aligned}\n$$");
+    // MathJax gives up on a formula of more than 5 kB, so a long derivation takes several.
+    constexpr std::size_t most_bytes = 4000;
+    std::vector<std::string> blocks(1);
+    for (const AlignedRow& row : aligned_rows(display, {formula_width(), true, set_reason})) {
+      const std::size_t room = row.code.starts_with("&=") ? most_bytes * 3 / 4 : most_bytes;
+      if (!blocks.back().empty() && blocks.back().size() + row.code.size() > room) blocks.emplace_back();
+      blocks.back() += (blocks.back().empty() ? "" : " \\cr\n") + row.code;
+    }
+    for (const std::string& block : blocks)
+      paragraph("$$\n\\begin{aligned}\n" + block + "\n\\end{aligned}\n$$");
   }
 
   std::string finish(std::string_view /*plain_title*/) const override { return body_; }

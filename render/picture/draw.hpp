@@ -23,4 +23,7 @@ std::string to_svg(const Diagram& diagram);
 /// A fragment to paste into LaTeX.
 std::string to_tikz(const Diagram& diagram);
 
+/// `to_dot`, with labels that keep Graphviz from drawing an &amp; in a name as the sign that it stands for.
+std::string to_dot_picture(Diagram diagram);
+
 }  // namespace docalc

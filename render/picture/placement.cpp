@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 #include <sstream>
 
 #include <docalc/render/picture/graphviz.hpp>
@@ -85,6 +86,25 @@ std::map<Node, Point> centres_in(const std::string& plain) {
   return centres;
 }
 
+/// dot leaves a lane for every long edge, which makes a dense graph far taller than a figure should be.
+void flatten(std::map<Node, Point>& centres) {
+  constexpr double aspect = 0.7;
+  constexpr double widest_lane = (2 * Bubble::radius) + 13;
+  std::map<double, double> levels;
+  std::set<double> columns;
+  for (const auto& [node, centre] : centres) {
+    levels[centre.y] = 0;
+    columns.insert(centre.x);
+  }
+  if (columns.size() < 2) return;
+  const double width = *columns.rbegin() - *columns.begin();
+  if (levels.rbegin()->first - levels.begin()->first <= std::max(aspect * width, 4 * widest_lane)) return;
+  for (auto above = levels.begin(), level = std::next(above); level != levels.end(); above = level++)
+    level->second = above->second + std::min(level->first - above->first, widest_lane);
+  const double stretch = std::clamp(levels.rbegin()->second / (aspect * width), 1.0, 2.0);
+  for (auto& [node, centre] : centres) centre = {centre.x * stretch, levels[centre.y]};
+}
+
 std::map<Node, Point> on_a_circle(const Graph& graph) {
   std::map<Node, Point> centres;
   for (const Node node : graph.nodes()) {
@@ -108,6 +128,7 @@ std::vector<bool> place_nodes(Layout& layout) {
                          layout.curves.size() <= 400;
     const std::optional<std::string> plain = run_graphviz(dot_of(layout, frame), layered ? "dot" : "neato");
     centres = plain ? centres_in(*plain) : on_a_circle(diagram.graph);
+    if (plain && layered) flatten(centres);
     frame = plain && layered ? Frame{} : fitted(centres, layout.bubbles);
   }
   for (const auto& [node, centre] : centres) layout.bubbles.at(node).centre = frame(centre);

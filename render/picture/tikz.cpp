@@ -60,8 +60,8 @@ std::string to_tikz(const Layout& layout, const Emphasis& emphasis, Point room, 
       "  \\useasboundingbox (0,0) rectangle {};\n",
       std::max(0.2, 0.55 * scale), scale < 1 ? fmt::format(", scale={:.3f}, transform shape", scale) : "",
       options.empty() ? "" : ", ", options, 2 * Bubble::radius, coordinates(layout.size));
-  // TikZ does not scale the rounding of corners.
-  const double corner = Bubble::radius * scale * 0.97;
+  // TikZ does not scale the rounding of corners, and ends edges as if there were none: so it is slight.
+  const double corner = 5 * scale;
   for (const Node each : graph.nodes())
     tikz += node(graph, each, layout.bubbles[each], emphasis.tint(each), corner);
   for (const bool faint : {true, false}) {

@@ -1,0 +1,66 @@
+"""The exports that are plain text: Markdown and proof files; and the levels of detail."""
+
+import re
+import unittest
+
+from exports import EXAMPLES, FRONT_DOOR, HOSTILE, problems_about, random_problem
+from program import ProgramTest
+
+
+class TextTest(ProgramTest):
+    def derive(self, text, *options, code=0):
+        return self.run_docalc("derive", "-", *options, stdin=text, code=code).stdout
+
+    def test_a_paper_has_fewer_lines_and_loses_no_separation(self):
+        full, paper = self.derive(FRONT_DOOR), self.derive(FRONT_DOOR, "--paper")
+        lines = [re.findall(r"^ +\d+\.  = (.*?)(?:   |$)", text, re.MULTILINE) for text in (full, paper)]
+        self.assertLess(len(lines[1]), len(lines[0]))
+        self.assertLessEqual(set(lines[1]), set(lines[0]))
+        self.assertEqual(lines[1][-1], lines[0][-1])
+        self.assertEqual(re.findall("rule .*", paper), re.findall("rule .*", full))
+
+    def test_a_contrast_breaks_at_its_minus(self):
+        lines = self.run_docalc("derive", EXAMPLES[2], "--brief").stdout.splitlines()
+        self.assertEqual([line.split()[0] for line in lines[1:]], ["=", "-"])
+
+    def test_no_line_of_text_is_too_long(self):
+        for seed in range(10):
+            self.assertLessEqual(max(map(len, self.derive(random_problem(seed, 20)).splitlines())), 100)
+
+    def test_markdown_has_nothing_in_a_formula_that_github_would_read_first(self):
+        for text in [FRONT_DOOR, random_problem(1, 20), *problems_about(HOSTILE)]:
+            markdown = re.sub(r"(?ms)^(```+)\n.*?^\1$", "", self.derive(text, "--format", "markdown"))
+            formulas = [shown or inline for shown, inline in re.findall(r"(?s)\$\$(.*?)\$\$|\$(.*?)\$", markdown)]
+            self.assertTrue(formulas)
+            for formula in formulas:
+                self.assertEqual(re.findall(r"\\\W|\W_\S|[*<>`\[\]#%~]|\n\n", formula), [], formula)
+                self.assertEqual(formula.count("{"), formula.count("}"))
+            self.assertNotRegex(markdown, r"(?<!\\)<script")
+
+    def test_a_proof_file_asks_what_its_source_asked(self):
+        marked = 'dag { X [exposure] Y [outcome] U [latent] "a b" -> X -> Y  U -> { X "a b" } }'
+        trial = 'dag { X -> Y  X <-> Y  T [transport] T -> X } known P(Y | do(X)) from "a b.csv"\nknown P(X | T)\n'
+        for text in [FRONT_DOOR, marked, trial + "query P(Y | do(X))"]:
+            exported = self.derive(text, "--format", "proof")
+            self.assertEqual(self.derive(exported), self.derive(text))
+            self.assertEqual(self.derive(exported, "--format", "proof"), exported)
+        self.assertIn('known P(Y | do(X)) from "a b.csv"\nknown P(X | T)\n', exported)
+
+    def test_a_proof_file_holds_one_graph(self):
+        done = self.run_docalc("derive", *EXAMPLES[:2], "--format", "proof", code=2)
+        self.assertIn("one at a time", done.stderr)
+        self.assertEqual(done.stdout, "")
+
+    def test_a_bad_file_leaves_the_output_as_it_was(self):
+        self.write("out.tex", "old")
+        self.run_docalc("derive", EXAMPLES[0], self.write("bad", "dag {"), "--format", "latex", "-o", "out.tex", code=2)
+        self.assertEqual((self.folder / "out.tex").read_text(), "old")
+        self.assertEqual(len(list(self.folder.iterdir())), 2)
+
+    def test_options_that_would_do_nothing_are_refused(self):
+        for options in (["--fragment"], ["--cut-graphs", "--format", "markdown"], ["--brief", "--paper"]):
+            self.assertEqual(self.derive(FRONT_DOOR, *options, code=2), "")
+
+
+if __name__ == "__main__":
+    unittest.main()
