@@ -4,15 +4,18 @@ problems <- jsonlite::fromJSON(readLines(file("stdin"), warn = FALSE), simplifyV
 invisible(loadNamespace(sub("-.*", "", peer)))
 count_terms <- function(formula) lengths(regmatches(formula, gregexpr("[Pp]\\(", formula)))
 
-# The shorter of the formulas with and without pruning; both are simplified.
+# The shortest of its formulas with pruning, with simplification, and with both. Each gets a second.
 with_causaleffect <- function(p) {
   hidden <- c(p$bidirected, lapply(p$bidirected, rev))
   graph <- igraph::graph_from_edgelist(matrix(unlist(c(p$directed, hidden)), ncol = 2, byrow = TRUE))
   graph <- igraph::set_edge_attr(graph, "description", length(p$directed) + seq_along(hidden), "U")
-  min(sapply(c(TRUE, FALSE), function(prune) {
-    count_terms(causaleffect::causal.effect(unlist(p$outcomes), unlist(p$actions), unlist(p$given), graph,
-                                            simp = TRUE, prune = prune))
-  }))
+  counts <- mapply(prune = c(TRUE, FALSE, TRUE), simp = c(FALSE, TRUE, TRUE), function(prune, simp) {
+    on.exit(setTimeLimit())
+    setTimeLimit(cpu = 1, transient = TRUE)
+    tryCatch(count_terms(causaleffect::causal.effect(unlist(p$outcomes), unlist(p$actions), unlist(p$given), graph,
+                                                     simp = simp, prune = prune)), error = function(e) Inf)
+  })
+  if (is.finite(min(counts))) min(counts) else "failed"
 }
 
 with_dosearch <- function(p) {
