@@ -4,6 +4,8 @@
 
 #include <docalc/base/error.hpp>
 #include <docalc/base/text.hpp>
+#include <docalc/parser/notation/tokenize.hpp>
+#include <docalc/parser/notation/translate.hpp>
 #include <docalc/parser/resolve.hpp>
 #include <docalc/symbolic/print.hpp>
 #include <fmt/core.h>
@@ -15,11 +17,18 @@ using Kind = Expression::Kind;
 
 enum class Slot : std::uint8_t { outcome, mean, action, observation, world };
 
+const syntax::Expression& last_factor(const syntax::Expression& typed) {
+  return typed.kind == Kind::product && !typed.bracketed ? typed.parts.back() : typed;
+}
+
 class Resolver {
  public:
-  Resolver(const Source& source, const Graph& graph, Latents latents)
-      : source_(source), graph_(graph), latents_(latents) {}
+  Resolver(const Source& source, const Graph& graph, const Surroundings& around)
+      : source_(source), graph_(graph), around_(around) {}
 
+  Resolved run(const syntax::Expression& typed) && { return {expression(typed), std::move(terms_)}; }
+
+ private:
   Expression expression(const syntax::Expression& typed) {
     const std::size_t outer = bound_.size();
     if (typed.kind == Kind::sum) bind(typed.names);
@@ -31,12 +40,13 @@ class Resolver {
       case Kind::value:
         return value_factor(typed.names.front());
       case Kind::term:
-        return term(typed);
+        return terms_.emplace_back(term(typed), typed.span).first;
       case Kind::product:
         return Expression::product(std::move(parts));
       case Kind::ratio:
         return parts[0] / parts[1];
       case Kind::addition:
+        refuse_unclear_reach(typed, parts);
         return Expression::addition(std::move(parts));
       case Kind::negation:
         return Expression::negation(parts[0]);
@@ -45,17 +55,62 @@ class Resolver {
     }
     std::vector<Symbol> over(bound_.data() + outer, bound_.data() + bound_.size());
     bound_.resize(outer);
-    return Expression::sum(std::move(over), parts[0]);
+    refuse_sum_as_divisor(typed);
+    return Expression::sum(over.empty() ? unnamed_indices(typed, parts[0]) : std::move(over), parts[0]);
   }
 
- private:
+  /// True if the symbol has a meaning here without a further sum.
+  bool is_given(Symbol symbol) const {
+    return std::ranges::count(bound_, symbol) > 0 || graph_.indicators().contains(symbol.variable) ||
+           (around_.free && std::ranges::count(*around_.free, symbol) > 0);
+  }
+
+  std::vector<Symbol> unnamed_indices(const syntax::Expression& sum, const Expression& body) const {
+    std::vector<Symbol> over = body.free_symbols();
+    std::erase_if(over, [&](Symbol symbol) { return is_given(symbol); });
+    if (over.empty() || !around_.free)
+      refuse({sum.span.begin, sum.span.begin}, "expected the variable to sum over", "Name it, as in sum_{Z}.");
+    return over;
+  }
+
+  [[noreturn]] void refuse_readings(Span span, const std::string& one, const std::string& other) const {
+    refuse(span, fmt::format("this could mean {} or {}", one, other), "Add brackets to say which.");
+  }
+
+  /// sum_z A / sum_z B
+  void refuse_sum_as_divisor(const syntax::Expression& sum) const {
+    const syntax::Expression& last = last_factor(sum.parts.front());
+    if (last.kind != Kind::ratio || last.bracketed || last.parts[1].kind != Kind::sum || last.parts[1].bracketed)
+      return;
+    const std::string_view top = source_.text({sum.span.begin, last.parts[0].span.end});
+    const std::string_view bottom = source_.text(last.parts[1].span);
+    refuse_readings(last.parts[1].span, fmt::format("({}) / ({})", top, bottom), fmt::format("({} / ({}))", top, bottom));
+  }
+
+  /// sum_z A(z) - B(z), where nothing else says what the z of B is.
+  void refuse_unclear_reach(const syntax::Expression& addition, const std::vector<Expression>& addends) const {
+    for (std::size_t i = 0; i + 1 < addends.size(); ++i) {
+      const syntax::Expression& addend = addition.parts[i];
+      const syntax::Expression& sum = last_factor(addend.kind == Kind::negation ? addend.parts.front() : addend);
+      if (sum.kind != Kind::sum || sum.bracketed) continue;
+      for (const syntax::Name& index : sum.names) {
+        const Symbol symbol{variable(index), index.primes};
+        if (!addends[i + 1].mentions(symbol) || is_given(symbol)) continue;
+        const std::size_t body = sum.parts.front().span.begin;
+        const Span rest{sum.span.end, addition.parts[i + 1].span.end};
+        refuse_readings({sum.span.begin, rest.end}, fmt::format("({}){}", source_.text(sum.span), source_.text(rest)),
+                        fmt::format("{}({})", source_.text({sum.span.begin, body}), source_.text({body, rest.end})));
+      }
+    }
+  }
+
   [[noreturn]] void refuse(Span span, const std::string& cause, const std::string& help = {}) const {
     throw InputError({source_, span}, cause, help);
   }
 
   Node variable(const syntax::Name& name) const {
     const Node node = resolve_variable(graph_, name.text, {source_, name.span});
-    if (latents_ == Latents::refused && graph_.marks().latent.contains(node)) {
+    if (around_.latents == Latents::refused && graph_.marks().latent.contains(node)) {
       refuse(name.span, fmt::format("{} is latent, so no data could tell its value", graph_.name(node)),
              "Ask about observed variables, or take away its latent mark if it is measured.");
     }
@@ -198,8 +253,9 @@ class Resolver {
 
   const Source& source_;
   const Graph& graph_;
-  Latents latents_;
+  const Surroundings& around_;
   std::vector<Symbol> bound_;
+  std::vector<std::pair<Expression, Span>> terms_;
 };
 
 }  // namespace
@@ -221,13 +277,31 @@ Node resolve_variable(const Graph& graph, std::string_view name, const Place& pl
                         : fmt::format("Its variables are {}.", listed(graph.names())));
 }
 
-Expression resolve(const syntax::Expression& expression, const Source& source, const Graph& graph,
-                   Latents latents) {
-  return Resolver(source, graph, latents).expression(expression);
+Resolved resolve(const syntax::Expression& expression, const Source& source, const Graph& graph,
+                 const Surroundings& around) {
+  return Resolver(source, graph, around).run(expression);
 }
 
 Expression read_expression(const Place& place, const Graph& graph, Latents latents) {
-  return resolve(syntax::parse_expression(place), place.source, graph, latents);
+  const Surroundings around{latents};
+  const auto translated = [&] {
+    const notation::Names names(graph);
+    const notation::Tokens tokens = notation::tokenize(place, names);
+    return notation::FormulaReader(place.source, tokens, names, {}).read({0, tokens.size()}, around).expression;
+  };
+  try {
+    return resolve(syntax::parse_expression(place), place.source, graph, around).expression;
+  } catch (const InputError& plain) {
+    // If neither reading works, the error is that of the notation which the text seems to be in.
+    const std::string_view text = place.text();
+    const bool is_latex = text.find_first_of("\\$^") != std::string_view::npos;
+    if (is_latex && text.find('"') == std::string_view::npos) return translated();
+    try {
+      return translated();
+    } catch (const InputError&) {
+      throw InputError(plain);
+    }
+  }
 }
 
 Shape read_distribution(const Place& place, const Graph& graph) {

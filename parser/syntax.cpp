@@ -22,7 +22,7 @@ std::vector<Expression> list_of(Parts&&... parts) {
 
 /// Adds a part to a product or an addition, whose first part may still stand alone.
 void extend(Expression& whole, Kind kind, Expression part) {
-  if (whole.kind != kind || whole.parts.empty()) whole = combined(kind, list_of(std::move(whole)));
+  if (whole.kind != kind || whole.parts.empty() || whole.bracketed) whole = combined(kind, list_of(std::move(whole)));
   whole.span.end = part.span.end;
   whole.parts.push_back(std::move(part));
 }
@@ -59,6 +59,19 @@ const auto on_hyphen = [](auto& context) {
 };
 const auto on_expectation = [](auto& context) { x3::_val(context).expectation = true; };
 const auto on_subtracted = [](auto& context) { x3::_val(context).outcomes.back().subtracted = true; };
+const auto on_bracketed = [](auto& context) {
+  x3::_val(context) = std::move(x3::_attr(context));
+  x3::_val(context).bracketed = true;
+};
+const auto on_unclear_divisor = [](auto& context) {
+  const Reader& reader = reader_of(context);
+  const std::string_view top = reader.source.text(x3::_val(context).parts[0].span);
+  const std::string_view bottom = reader.source.text(x3::_val(context).parts[1].span);
+  const std::string_view rest = trimmed(matched_text(context));
+  reader.refuse(matched_span(context),
+                fmt::format("this could mean ({0} / {1}) {2} or {0} / ({1} {2})", top, bottom, rest),
+                "Add brackets to say which.");
+};
 const auto on_negation = [](auto& context) {
   x3::_val(context) = combined(Kind::negation, list_of(std::move(x3::_attr(context))));
 };
@@ -135,21 +148,18 @@ const auto term_def =
 
 const auto index = name[append(&Expression::names)] | refuse("expected the variable to sum over");
 const auto sum = x3::lexeme[(x3::lit("sum") | "SUM" | "Sum" | "Σ" | "∑") >> '_'] >> x3::eps[is(Kind::sum)] >>
-                 (('{' >> index % ',' >> ('}' | refuse("expected , or }"))) | index) >>
+                 (('{' >> (&x3::lit('}') | index % ',') >> ('}' | refuse("expected , or }"))) | index) >>
                  (product[append(&Expression::parts)] | refuse("expected something to sum"));
-const auto inner = addition[take] | refuse("expected a term, such as P(Y | do(X))");
+const auto inner = addition[on_bracketed] | refuse("expected a term, such as P(Y | do(X))");
 const auto bracketed =
     ('(' >> inner >> (')' | refuse("expected )"))) | ('[' >> inner >> (']' | refuse("expected ]")));
 const auto factor_def = x3::raw[nested(
     term[take] | sum | bracketed | (number[append(&Expression::names)] >> x3::eps[is(Kind::number)]) |
     (name[append(&Expression::names)] >> x3::eps[is(Kind::value)]))][locate];
 
-const auto factor_start = word_char | x3::char_("([\"") | "∑";
 const auto divisor = factor[on_divisor] | refuse("expected something to divide by");
-const auto quotient_def = factor[take] >>
-                          -('/' >> divisor >>
-                            ((!(factor_start | '/')) | refuse("A / B C could mean (A / B) C or A / (B C)",
-                                                              "Add brackets to say which.")));
+const auto quotient_def =
+    factor[take] >> -('/' >> divisor >> !x3::raw[-x3::lit('/') >> factor][on_unclear_divisor]);
 const auto product_def = quotient[take] >> *((times >> (quotient[on_factor] | refuse("expected a factor"))) |
                                              quotient[on_factor]);
 const auto negation_def = minus >> (product[on_negation] | refuse("expected something to subtract"));

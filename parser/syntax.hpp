@@ -31,6 +31,7 @@ struct Expression {
   Span span;
   std::vector<Expression> parts;
   std::vector<Name> names;  ///< What a sum binds; or the one name of a value or number.
+  bool bracketed = false;
 
   bool expectation = false;
   std::vector<Event> outcomes;

@@ -1,0 +1,212 @@
+#include <array>
+
+#include <docalc/base/text.hpp>
+#include <docalc/parser/notation/citation.hpp>
+
+namespace docalc::notation {
+namespace {
+
+using Kind = Token::Kind;
+
+/// 1, 2 or 3 if the word is one of these ways to say so, and else 0.
+std::size_t number_in(std::string_view word, std::initializer_list<std::array<std::string_view, 3>> ways) {
+  for (const auto& way : ways) {
+    if (const auto* const found = std::ranges::find(way, word); found != way.end())
+      return static_cast<std::size_t>(found - way.begin()) + 1;
+  }
+  return 0;
+}
+
+class CitationReader {
+ public:
+  CitationReader(const Tokens& tokens, const Names& names, Range words) : tokens_(tokens), names_(names), words_(words) {}
+
+  RuleSet rules() const {
+    RuleSet rules;
+    for (std::size_t i = words_.begin; i < words_.end; ++i) {
+      if (!tokens_[i].is(Kind::word)) continue;
+      const std::string word = folded(i);
+      const bool denies = word == "cannot" || word == "fails" || (word == "t" && tokens_[i - 1].is("'")) ||
+                          (word == "not" && (folded(i + 1).starts_with("appl") || folded(i + 1).starts_with("use") || folded(i + 1).starts_with("rule")));
+      if (denies && (rules.any() || folded(i + 1).starts_with("rule") || folded(i + 2).starts_with("rule")) && (word != "t" || folded(i + 1).starts_with("appl") || folded(i + 1) == "use")) return {};
+      if (!tokens_[i].variable) rules.set(number_in(word, {{"r1", "r2", "r3"}, {"rule1", "rule2", "rule3"}}));
+      if (word == "rule" || word == "rules") rules |= numbers_after(i) | ordinals_before(i);
+    }
+    return rules.reset(0);
+  }
+
+  /// The separation whose sign is here.
+  std::optional<StatedSeparation> separation(std::size_t sign) {
+    if (tokens_[sign - 1].is("not") || tokens_[sign + 1].is("\u0338")) return std::nullopt;
+    StatedSeparation stated;
+    Separation& claim = stated.claim;
+    const std::size_t begin = start_of_list(sign);
+    at_ = begin;
+    claim.a = list();
+    if (at_ != sign) return std::nullopt;
+    ++at_;
+    // The sign may carry a d, or the graph.
+    if (token().is("_")) {
+      stated.names_graph = tokens_[at_ + 2].is("G");
+      if (!read_cut(tokens_.inside(at_ + 1), claim.cut) && stated.names_graph) return std::nullopt;
+      at_ = tokens_.after(at_ + 1);
+    }
+    claim.b = list();
+    if (accept("|") || accept("given")) {
+      if (!accept("∅")) claim.given = list(&claim.cut);
+      if (claim.given.empty() && !tokens_[at_ - 1].is("∅")) return std::nullopt;
+    }
+    if (!is_complete_ || !graph_after(stated)) return std::nullopt;
+    stated.span = tokens_.span({begin, std::min(at_, words_.end)});
+    claim.given -= claim.cut.into & (claim.a | claim.b);
+    const bool is_sound = !claim.a.empty() && !claim.b.empty() && !claim.a.intersects(claim.b) && !claim.given.intersects(claim.a | claim.b);
+    return is_sound ? std::optional(stated) : std::nullopt;
+  }
+
+ private:
+  std::string folded(std::size_t at) const { return at < words_.end ? case_folded(tokens_[at].text) : ""; }
+  const Token& token() const { return tokens_[at_ < words_.end ? at_ : tokens_.size()]; }
+  bool accept(std::string_view text) { return token().is(text) && (++at_, true); }
+
+  /// "rules 2 and 3", "rule #2", "Rule II"
+  RuleSet numbers_after(std::size_t at) const {
+    RuleSet rules;
+    if (folded(at - 1) == "chain" || folded(at - 1) == "product" || folded(at - 1) == "bayes") return rules;
+    for (++at; at < words_.end; ++at) {
+      const std::size_t number = number_in(folded(at), {{"1", "2", "3"}, {"i", "ii", "iii"}, {"one", "two", "three"}});
+      if (number > 0 && (rules.none() || !tokens_[at].starts_line())) {
+        rules.set(number);
+      } else if (!tokens_[at].is_any({"«", "»", "$", "¤", "-"}) && !(rules.any() && tokens_[at].is_any({",", "and", "then", "&", "+", "/", "→"}))) {
+        break;
+      }
+    }
+    return rules;
+  }
+
+  /// "the second rule", "the 2nd and 3rd rules"
+  RuleSet ordinals_before(std::size_t at) const {
+    RuleSet rules;
+    while (at-- > words_.begin) {
+      const std::size_t number = number_in(folded(at), {{"first", "second", "third"}, {"st", "nd", "rd"}});
+      if (number == 0 && (rules.none() || !(tokens_[at].is_any({"and", ","}) || tokens_[at].is(Kind::number)))) break;
+      rules.set(number);
+    }
+    return rules;
+  }
+
+  /// The variable that is named here, and the index after its name.
+  std::optional<std::pair<Node, std::size_t>> variable_at(std::size_t at) const {
+    if (at >= words_.end || !tokens_[at].is_name()) return std::nullopt;
+    if (tokens_[at + 1].is("_") && tokens_[at + 4].is("}")) {
+      if (const auto whole = names_.find(tokens_[at].text + '_' + tokens_[at + 3].text)) return {{*whole, at + 5}};
+    }
+    if (!tokens_[at].variable) return std::nullopt;
+    return {{*tokens_[at].variable, at + 1}};
+  }
+
+  std::size_t start_of_list(std::size_t sign) const {
+    if (tokens_[sign - 1].is(")") && tokens_[sign - 1].partner < sign) return std::max(words_.begin, tokens_[sign - 1].partner);
+    std::size_t begin = sign;
+    for (std::size_t end = sign;; end = begin - 1) {
+      const std::size_t start = end - (tokens_[end - 1].is("}") ? 5 : 1);
+      const auto found = start >= words_.begin ? variable_at(start) : std::nullopt;
+      if (!found || found->second != end) return begin;
+      begin = start;
+      if (!tokens_[begin - 1].is(",")) return begin;
+    }
+  }
+
+  /// Variables with commas, perhaps in brackets. If `cut` is given, do(X) may be among them.
+  NodeSet list(Cut* cut = nullptr) {
+    NodeSet nodes;
+    std::size_t open = 0;
+    for (bool acts = false;;) {
+      if (cut != nullptr && accept("do")) acts = true;
+      if (accept("(")) ++open;
+      const auto found = variable_at(at_);
+      if (!found) break;
+      nodes.insert(found->first);
+      if (acts) cut->into.insert(found->first);
+      at_ = found->second;
+      // A potential outcome is not a node of this graph.
+      if (token().is_script() || (token().is_round_or_square() && token().lead == Lead::joined)) is_complete_ = false;
+      if (open > 0 && accept(")")) --open, acts = false;
+      const bool more = token().is_any({",", "and"}) && (variable_at(at_ + 1) || tokens_[at_ + 1].is("do")) && !tokens_[at_ + 2].is("⫫");
+      if (!more) break;
+      ++at_;
+    }
+    return nodes;
+  }
+
+  /// Reads the graph that a separation is said to hold in. False if one is described that cannot be read.
+  bool graph_after(StatedSeparation& stated) {
+    while (token().is_any({")", "]", "$", "«", "»", "in", "holds", "the", "graph"})) ++at_;
+    Cut& cut = stated.claim.cut;
+    if (accept("without")) {
+      stated.names_graph = true;
+      for (accept("edges"); token().is_any({"into", "out"}); accept("or")) {
+        NodeSet& side = token().is("into") ? cut.into : cut.out_of;
+        at_ += token().is("into") ? 1U : 2U;
+        side |= list();
+      }
+      return cut != Cut{};
+    }
+    if (!token().is("_") && !token().is("G")) return !token().is(Kind::word) || tokens_[at_ - 1].is_any({")", "$"}) || token().is_any({"so", "and", "by"});
+    stated.names_graph = true;
+    const std::size_t begin = at_;
+    if (accept("G") && token().is_any({"'", "*", "^", "(", "[", "with", "after"})) return false;
+    while (token().is("_")) at_ = tokens_.after(at_ + 1);
+    if (!read_cut({begin, at_}, cut)) return false;
+    // Z(W) stands for those of Z that are not ancestors of W.
+    const Graph& graph = names_.graph();
+    if (!sheltered_.empty()) cut.into |= sheltered_ - ancestors(graph, shelters_, Cut{.into = cut.into});
+    return true;
+  }
+
+  /// The subscript of G: variables with lines above or below them.
+  bool read_cut(Range range, Cut& cut) {
+    NodeSet* side = nullptr;
+    for (std::size_t i = range.begin; i < range.end;) {
+      const Token& mark = tokens_[i];
+      if (const auto found = i > range.begin + 2 || !mark.is("G") ? variable_at(i) : std::nullopt; found && side != nullptr) {
+        const std::size_t open = found->second + (tokens_[found->second].is("}") ? 1 : 0);
+        const bool is_sheltered = tokens_[open].is("(") && open < range.end;
+        (is_sheltered ? sheltered_ : *side).insert(found->first);
+        i = is_sheltered ? tokens_.after(open) : found->second;
+        for (std::size_t j = open; is_sheltered && j < i; ++j) {
+          if (const auto shelter = variable_at(j)) shelters_.insert(shelter->first);
+        }
+        continue;
+      }
+      if (mark.is_any({"‾", "overbar", "overline", "bar"})) {
+        side = &cut.into;
+      } else if (mark.is_any({"▁", "underbar", "underline"})) {
+        side = &cut.out_of;
+      } else if (!mark.is_any({"G", "_", "{", "}", ","})) {
+        return false;
+      }
+      ++i;
+    }
+    return true;
+  }
+
+  const Tokens& tokens_;
+  const Names& names_;
+  Range words_;
+  std::size_t at_ = 0;
+  bool is_complete_ = true;
+  NodeSet sheltered_;
+  NodeSet shelters_;
+};
+
+}  // namespace
+
+void read_citation(const Tokens& tokens, const Names& names, Range words, Citation& citation) {
+  citation.rules |= CitationReader(tokens, names, words).rules();
+  for (std::size_t i = words.begin; i < words.end; ++i) {
+    if (!tokens[i].is("⫫")) continue;
+    if (auto stated = CitationReader(tokens, names, words).separation(i)) citation.separations.push_back(*std::move(stated));
+  }
+}
+
+}  // namespace docalc::notation
