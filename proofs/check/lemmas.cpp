@@ -1,0 +1,42 @@
+#include <ranges>
+
+#include <docalc/proofs/check/lemmas.hpp>
+
+namespace docalc {
+namespace {
+
+bool match(const Events& patterns, const Events& events, Substitution& values) {
+  return std::ranges::equal(patterns, events, [&](const Event& pattern, const Event& event) {
+    if (pattern.variable != event.variable || !match(pattern.world, event.world, values)) return false;
+    if (!pattern.has_symbol() || event.value.kind == Value::Kind::random) return pattern.value == event.value;
+    return values.try_emplace(pattern.symbol(), event.value).first->second == event.value;
+  });
+}
+
+}  // namespace
+
+std::optional<Substitution> instance_of(const Term& pattern, const Term& term) {
+  Substitution values;
+  const bool fits = match(pattern.outcomes, term.outcomes, values) && match(pattern.actions, term.actions, values) &&
+                    match(pattern.observations, term.observations, values);
+  return fits ? std::optional(std::move(values)) : std::nullopt;
+}
+
+void Lemmas::add(const Theorem& theorem, std::size_t step) {
+  if (theorem.left() == theorem.right()) return;
+  for (const Theorem& way : {theorem, Kernel(theorem.graph()).symmetry(theorem)}) {
+    if (way.left().is(Expression::Kind::term)) by_shape_[way.left().term().shape()].push_back({way, step});
+  }
+}
+
+std::vector<const Lemma*> Lemmas::about(const Shape& shape) const {
+  // A bound keeps a proof's time linear in its length. A step that needs an older one is proved afresh.
+  constexpr std::size_t most = 8;
+  std::vector<const Lemma*> found;
+  const auto entry = by_shape_.find(shape);
+  if (entry == by_shape_.end()) return found;
+  for (const Lemma& lemma : entry->second | std::views::reverse | std::views::take(most)) found.push_back(&lemma);
+  return found;
+}
+
+}  // namespace docalc

@@ -1,0 +1,95 @@
+#include <set>
+#include <utility>
+
+#include <docalc/proofs/check/lemmas.hpp>
+#include <docalc/proofs/check/progress.hpp>
+
+namespace docalc {
+namespace {
+
+using Kind = Expression::Kind;
+
+}  // namespace
+
+std::size_t Progress::index_of(const Expression& side) {
+  const auto [entry, is_new] = indices_.try_emplace(side, sides_.size());
+  if (is_new) {
+    if (side.is(Kind::term)) terms_[side.term().shape()].push_back(entry->second);
+    sides_.push_back(side);
+    parents_.push_back(entry->second);
+    settled_.push_back(false);
+  }
+  return entry->second;
+}
+
+std::size_t Progress::root(std::size_t side) {
+  while (parents_[side] != side) side = parents_[side] = parents_[parents_[side]];
+  return side;
+}
+
+void Progress::add(const Theorem& theorem) {
+  const std::size_t left = root(index_of(theorem.left()));
+  const std::size_t right = root(index_of(theorem.right()));
+  parents_[right] = left;
+  settled_[left] = settled_[left] || settled_[right];
+}
+
+std::vector<std::size_t> Progress::sides_for(const Expression& part) const {
+  if (!part.is(Kind::term)) {
+    const auto same = indices_.find(part);
+    return same == indices_.end() ? std::vector<std::size_t>{} : std::vector{same->second};
+  }
+  const auto alike = terms_.find(part.term().shape());
+  if (alike == terms_.end()) return {};
+  Term distribution = part.term();
+  if (distribution.is_expectation()) {
+    const Node outcome = distribution.outcomes.front().variable;
+    distribution.outcomes.front().value = Value::symbol(fresh_symbol(outcome, [&](Symbol s) { return part.mentions(s); }).primes);
+  }
+  std::vector<std::size_t> found = alike->second;
+  std::erase_if(found, [&](std::size_t side) {
+    return !instance_of(sides_[side].term(), part.term()) && !instance_of(sides_[side].term(), distribution);
+  });
+  return found;
+}
+
+bool Progress::is_settled(const Expression& expression) {
+  if (std::ranges::any_of(sides_for(expression), [&](std::size_t side) { return settled_[root(side)]; })) return true;
+  if (expression.is(Kind::term)) return knowledge_.covers(graph_, expression.term());
+  return std::ranges::all_of(expression.parts(), [&](const Expression& part) { return is_settled(part); });
+}
+
+/// Lemmas come before their use or after it, so passes in both directions reach the end in a few rounds.
+void Progress::settle() {
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (std::size_t i = 0; i < 2 * sides_.size(); ++i) {
+      const std::size_t side = i < sides_.size() ? i : (2 * sides_.size()) - 1 - i;
+      if (!settled_[root(side)] && is_settled(sides_[side])) changed = settled_[root(side)] = true;
+    }
+  }
+}
+
+std::vector<Expression> Progress::missing(const Expression& query) {
+  settle();
+  std::unordered_map<std::size_t, std::size_t> latest;
+  for (std::size_t side = 0; side < sides_.size(); ++side) latest[root(side)] = side;
+
+  std::vector<Expression> found;
+  std::set<std::size_t> followed;
+  for (std::vector waiting{query}; !waiting.empty();) {
+    const Expression part = std::move(waiting.back());
+    waiting.pop_back();
+    if (is_settled(part)) continue;
+    const std::vector<std::size_t> sides = sides_for(part);
+    if (!sides.empty() && followed.insert(root(sides.back())).second) {
+      waiting.push_back(sides_[latest[root(sides.back())]]);
+    } else if (!part.is(Kind::term)) {
+      waiting.insert(waiting.end(), part.parts().rbegin(), part.parts().rend());
+    } else if (std::ranges::count(found, part) == 0) {
+      found.push_back(part);
+    }
+  }
+  return found;
+}
+
+}  // namespace docalc

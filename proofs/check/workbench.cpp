@@ -1,0 +1,142 @@
+#include <unordered_map>
+
+#include <docalc/base/interrupt.hpp>
+#include <docalc/proofs/check/workbench.hpp>
+#include <docalc/symbolic/normal_form.hpp>
+
+namespace docalc {
+namespace {
+
+/// Congruence needs only the operation of its pattern, so any part that is not flattened away will do.
+Expression placeholder() {
+  static const Expression two = Expression::number("2");
+  return two;
+}
+
+void add_variables(const Events& events, NodeSet& found) {
+  for (const Event& event : events) {
+    found.insert(event.variable);
+    add_variables(event.world, found);
+  }
+}
+
+std::size_t size_of(const Term& term) { return term.outcomes.size() + term.actions.size() + term.observations.size(); }
+
+}  // namespace
+
+void Workbench::spend(std::size_t work) {
+  checkpoint();
+  if (!budget_.spend(work)) throw OutOfBudget{};
+}
+
+void Workbench::spend_on(const Expression& expression) {
+  spend(expression.term_count());
+  std::size_t events = 0;
+  for (const Expression& term : terms_of(expression)) events += size_of(term.term());
+  spend(events / 4);
+}
+
+Theorem Workbench::note(Reason by, Theorem theorem) {
+  if (theorem.left() != theorem.right()) trail_.push_back({by, theorem});
+  return theorem;
+}
+
+void Workbench::reverse_from(std::size_t length) {
+  const std::span<Step> part = std::span(trail_).subspan(length);
+  std::ranges::reverse(part);
+  for (Step& step : part) step.theorem = kernel_.symmetry(step.theorem);
+}
+
+std::optional<std::vector<RuleMove>> Workbench::route_by(RuleSet allowed, const Shape& from, const Shape& to) {
+  const NodeSet moved = (from.actions - to.actions) | (to.actions - from.actions);
+  const NodeSet shared = from.variables() & to.variables();
+  RuleSet needed;
+  needed[1] = !((from.observations | to.observations) - shared).empty();
+  needed[2] = moved.intersects(shared);
+  needed[3] = !moved.is_subset_of(shared);
+  if ((needed & ~allowed).any() || to.actions.intersects(graph().indicators())) return std::nullopt;
+  spend(1 + (graph().size() / 32));
+  return route(graph(), from, to);
+}
+
+std::optional<Theorem> Workbench::by_rules(RuleSet allowed, const Term& from, const Term& to) {
+  const auto moves = route_by(allowed, from.shape(), to.shape());
+  if (!moves) return std::nullopt;
+  Events values = from.events();
+  std::ranges::copy(to.events(), std::back_inserter(values));
+  if (with_values(to.shape(), values) != to) return std::nullopt;
+  Theorem whole = kernel_.reflexivity(Expression::term(from));
+  for (const auto& [rule, shape] : *moves) {
+    spend(1 + (graph().size() / 32) + (values.size() / 4));
+    const Term before = whole.right().term();
+    const Term after = with_values(shape, values);
+    whole = then(whole, note(reason_of(rule), kernel_.by_rule(rule, before, after)));
+  }
+  return whole;
+}
+
+Theorem Workbench::normalized(const Expression& expression) {
+  if (expression.is(Expression::Kind::term)) return kernel_.reflexivity(expression);
+  spend_on(expression);
+  return kernel_.normalization(expression);
+}
+
+std::optional<Theorem> Workbench::rearranged(const Expression& a, const Expression& b) {
+  if (a == b) return kernel_.reflexivity(a);
+  const Theorem left = normalized(a);
+  const Theorem right = normalized(b);
+  if (left.right() != right.right()) return std::nullopt;
+  return then(left, kernel_.symmetry(right));
+}
+
+Theorem Workbench::product(const std::vector<Theorem>& factors) const {
+  if (factors.size() == 1) return factors.front();
+  return kernel_.congruence(Expression::product(std::vector(factors.size(), placeholder())), factors);
+}
+
+Theorem Workbench::ratio(const Theorem& top, const Theorem& bottom) const {
+  return kernel_.congruence(placeholder() / placeholder(), {top, bottom});
+}
+
+Theorem Workbench::sum(std::vector<Symbol> over, const Theorem& body) const {
+  return over.empty() ? body : kernel_.congruence(Expression::sum(std::move(over), placeholder()), {body});
+}
+
+Term with_values(const Shape& shape, const Events& values) {
+  Term term = Term::of(shape);
+  for (Events* events : {&term.outcomes, &term.actions, &term.observations}) {
+    for (auto given = values.rbegin(); given != values.rend(); ++given) {
+      const auto event = std::ranges::lower_bound(*events, given->variable, {}, &Event::variable);
+      if (event != events->end() && event->variable == given->variable) event->value = given->value;
+    }
+  }
+  return term;
+}
+
+NodeSet variables_in(const Expression& expression) {
+  NodeSet found;
+  add_variables(expression.term().events(), found);
+  for (const Symbol symbol : expression.bound()) found.insert(symbol.variable);
+  for (const Expression& part : expression.parts()) found |= variables_in(part);
+  return found;
+}
+
+bool is_counterfactual(const Expression& expression) {
+  return expression.term().is_counterfactual() || std::ranges::any_of(expression.parts(), is_counterfactual);
+}
+
+Difference::Difference(const Expression& left, const Expression& right) : gone(terms_of(left)), come(terms_of(right)) {
+  std::unordered_map<Expression, int> surplus;
+  for (const Expression& term : gone) ++surplus[term];
+  for (const Expression& term : come) --surplus[term];
+  std::erase_if(gone, [&](const Expression& term) { return surplus[term] <= 0 || (--surplus[term], false); });
+  std::erase_if(come, [&](const Expression& term) { return surplus[term] >= 0 || (++surplus[term], false); });
+}
+
+Difference Difference::reversed() const {
+  Difference other = *this;
+  other.gone.swap(other.come);
+  return other;
+}
+
+}  // namespace docalc

@@ -1,0 +1,160 @@
+#include <docalc/base/text.hpp>
+#include <docalc/render/answer_text.hpp>
+#include <docalc/render/check/remarks.hpp>
+#include <docalc/symbolic/print.hpp>
+#include <fmt/format.h>
+
+namespace docalc {
+namespace {
+
+/// "rule 2", "rules 2 and 3"
+std::string rules_text(RuleSet rules) {
+  std::vector<std::string> numbers;
+  for (std::size_t rule = 1; rule < rules.size(); ++rule) {
+    if (rules[rule]) numbers.push_back(std::to_string(rule));
+  }
+  return fmt::format("{} {}", numbers.size() == 1 ? "rule" : "rules", listed(numbers));
+}
+
+std::string blame(const Graph& graph, const Diagnosis& diagnosis) {
+  const auto& [term, replaced, blocked, nearest] = diagnosis;
+  if (!term) return replaced ? fmt::format("It loses {}.", to_text(graph, *replaced)) : "";
+  if (!replaced) return "";
+  const std::string change = fmt::format("It takes {} for {}", to_text(graph, *term), to_text(graph, *replaced));
+  if (!blocked) return change + ", and the two are not equal.";
+  return fmt::format("{}. For that, rule {} needs {}, but the path {} is open.", change, static_cast<int>(blocked->rule),
+                     to_text(graph, blocked->separation), to_text(graph, blocked->path));
+}
+
+std::vector<std::string> about_false_step(const Graph& graph, const CheckedStep& step) {
+  std::vector<std::string> remarks;
+  if (std::string fault = blame(graph, step.diagnosis); !fault.empty()) remarks.push_back(std::move(fault));
+  if (const auto& nearest = step.diagnosis.nearest) remarks.push_back(fmt::format("A right step gives {} here.", to_text(graph, *nearest)));
+  const CounterModel& counter = *step.refutation.counter_model;
+  std::vector<std::string> point;
+  for (const auto& [symbol, code] : counter.at)
+    point.push_back(fmt::format("{}={}", to_text(graph, symbol), printable(counter.value_of(graph, symbol))));
+  remarks.push_back(fmt::format("In the model below, {}the left side is {} and the right side {}.",
+                                point.empty() ? "" : fmt::format("at {}, ", fmt::join(point, ", ")), counter.left.to_string(), counter.right.to_string()));
+  return remarks;
+}
+
+std::string about_open_step(const Graph& graph, const CheckedStep& step) {
+  if (const NodeSet& named = step.refutation.depends_on_values_of; !named.empty()) {
+    return fmt::format("Its sides agree in the models tried, but only while {} {} no values but those that it names or implies. A graph "
+                       "does not say so: write a sum over all values.", listed(graph.names(named)), named.size() == 1 ? "has" : "have");
+  }
+  if (step.attempt.out_of_budget)
+    return "The budget ran out before a proof was found, and no model tried refutes it. Split the step, or raise --budget.";
+  return "No proof was found, and no model tried refutes it. Split it into smaller steps.";
+}
+
+std::string counted(std::size_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
+}  // namespace
+
+std::string step_headline(const CheckedProof& proof, std::size_t step) {
+  constexpr std::array verdicts = {"is proved", "is true, for another reason", "is false", "is neither proved nor refuted"};
+  return fmt::format("step {} {}", step + 1, verdicts.at(static_cast<std::size_t>(proof.steps[step].verdict)));
+}
+
+std::vector<std::string> step_remarks(const Graph& graph, const CheckedProof& proof, std::size_t step) {
+  const CheckedStep& checked = proof.steps[step];
+  if (checked.verdict == StepVerdict::invalid) return about_false_step(graph, checked);
+  if (checked.verdict == StepVerdict::unproved) return {about_open_step(graph, checked)};
+  std::vector<std::string> remarks;
+  const Elaboration& found = *checked.attempt.proof;
+  if (checked.attempt.needs_other_rules) {
+    remarks.push_back(fmt::format("It cites {}, but its proof takes {}.", rules_text(proof.written.steps[step].citation.rules), rules_text(found.rules())));
+  }
+  for (const auto& [stated, path] : checked.false_separations)
+    remarks.push_back(fmt::format("It states {}, but the path {} is open.", to_text(graph, stated.claim), to_text(graph, path)));
+  for (const Step& inference : found.inferences) {
+    if (checked.verdict == StepVerdict::ok || found.by_districts || !separation_of(Kernel(graph), inference)) continue;
+    remarks.push_back(fmt::format("{} = {} holds by {}.", to_text(graph, inference.theorem.left()), to_text(graph, inference.gives()), inference_ground(graph, inference)));
+  }
+  return remarks;
+}
+
+Span fault_span(const CheckedProof& proof, std::size_t step) {
+  const CheckedStep& checked = proof.steps[step];
+  if (!checked.false_separations.empty()) return checked.false_separations.front().stated.span;
+  const WrittenFormula& right = proof.written.formulas[proof.written.steps[step].right];
+  const auto term = std::ranges::find_if(right.resolved.terms, [&](const auto& typed) { return typed.first == checked.diagnosis.term; });
+  return term == right.resolved.terms.end() ? right.span : term->second;
+}
+
+std::string step_label(const CheckedProof& proof, std::size_t step) {
+  const CheckedStep& checked = proof.steps[step];
+  if (checked.verdict == StepVerdict::invalid) return "false";
+  if (checked.verdict == StepVerdict::unproved) return "unproved";
+  return fmt::format("{}, by {}", checked.verdict == StepVerdict::ok ? "ok" : "wrong reason", checked.attempt.proof->by());
+}
+
+Ink ink_of(StepVerdict verdict) {
+  return verdict == StepVerdict::ok ? Ink::good : verdict == StepVerdict::invalid ? Ink::bad : Ink::doubtful;
+}
+
+Ink ink_of(ProofVerdict verdict) {
+  return verdict == ProofVerdict::valid ? Ink::good : verdict == ProofVerdict::unproved ? Ink::doubtful : Ink::bad;
+}
+
+std::vector<std::string> model_lines(const TabularModel& model) {
+  std::vector<std::string> lines;
+  for (const TabularVariable& variable : model.variables) {
+    const std::string name = quoted_if_needed(variable.name);
+    const std::size_t size = variable.values.size();
+    if (size == 1) lines.push_back(fmt::format("{} is always {}", name, printable(variable.values.front())));
+    for (std::size_t row = 0; size > 1 && row < model.row_count(variable.parents); ++row) {
+      std::vector<std::string> given;
+      const std::vector<Code> codes = model.parent_values(variable.parents, row);
+      for (const std::size_t index : variable.parents) {
+        const TabularVariable& parent = model.variables[index];
+        given.push_back(fmt::format("{}={}", quoted_if_needed(parent.name), printable(parent.values[codes[given.size()]])));
+      }
+      std::vector<std::string> entries;
+      for (std::size_t value = size == 2 ? 1 : 0; value < size; ++value) {
+        entries.push_back(fmt::format("P({}={}{}{}) = {}", name, printable(variable.values[value]), given.empty() ? "" : " | ",
+                                      fmt::join(given, ", "), variable.table[(row * size) + value].to_string()));
+      }
+      lines.push_back(fmt::format("{}{}", fmt::join(entries, "   "), variable.latent && row == 0 ? "   (hidden)" : ""));
+    }
+  }
+  return lines;
+}
+
+std::string inference_ground(const Graph& graph, const Step& inference) {
+  if (inference.by == Reason::lemma) return fmt::format("step {}", inference.lemmas.front() + 1);
+  const auto separation = separation_of(Kernel(graph), inference);
+  return std::string(name_of(inference.by)) + (separation ? ": " + to_text(graph, *separation) : "");
+}
+
+std::vector<std::string> proof_remarks(const Graph& graph, const CheckedProof& proof) {
+  std::vector<std::string> faults;
+  const auto add = [&](StepVerdict verdict, std::string_view one, std::string_view many) {
+    const auto count = static_cast<std::size_t>(std::ranges::count(proof.steps, verdict, &CheckedStep::verdict));
+    if (count > 0) faults.push_back(counted(count, one, many));
+  };
+  add(StepVerdict::invalid, "is false", "are false");
+  add(StepVerdict::wrong_reason, "gives a wrong reason", "give a wrong reason");
+  add(StepVerdict::unproved, "is unproved", "are unproved");
+  std::vector<std::string> remarks{!faults.empty() ? fmt::format("Of {}, {}.", counted(proof.steps.size(), "step", "steps"), listed(faults))
+                                   : proof.steps.size() == 1 ? "Its one step is proved."
+                                                             : fmt::format("All {} steps are proved.", proof.steps.size())};
+  for (const auto& [query, missing] : proof.goals) {
+    std::vector<std::string> terms;
+    for (const Expression& term : missing) terms.push_back(to_text(graph, term));
+    const std::string name = to_text(graph, query);
+    if (missing.empty()) {
+      remarks.push_back(fmt::format("What is proved brings {} to known terms.", name));
+    } else {
+      remarks.push_back(fmt::format("What is proved does not bring {} to known terms{}.", name,
+                                    terms == std::vector{name} ? "" : fmt::format(": {} {}", listed(terms), terms.size() == 1 ? "remains" : "remain")));
+    }
+  }
+  return remarks;
+}
+
+}  // namespace docalc

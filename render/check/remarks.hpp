@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <docalc/proofs/check/checker.hpp>
+#include <docalc/render/style.hpp>
+
+/// What every form of a check's report says, in plain sentences.
+namespace docalc {
+
+/// "step 3 is false"
+std::string step_headline(const CheckedProof& proof, std::size_t step);
+/// Why a step is not ok, and what would be right.
+std::vector<std::string> step_remarks(const Graph& graph, const CheckedProof& proof, std::size_t step);
+/// The part of the source that a step's remarks are about.
+Span fault_span(const CheckedProof& proof, std::size_t step);
+/// "rule 2", "false", "rule 2, not rule 3"
+std::string step_label(const CheckedProof& proof, std::size_t step);
+Ink ink_of(StepVerdict verdict);
+Ink ink_of(ProofVerdict verdict);
+
+/// A line for each variable or row, such as "P(Y=1 | X=0) = 1/4".
+std::vector<std::string> model_lines(const TabularModel& model);
+/// "rule 2: Y _||_ X without edges out of X", or "step 3".
+std::string inference_ground(const Graph& graph, const Step& inference);
+
+/// "1 of its 7 steps is false.", and whether it answers its queries.
+std::vector<std::string> proof_remarks(const Graph& graph, const CheckedProof& proof);
+
+}  // namespace docalc
