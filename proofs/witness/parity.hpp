@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include <docalc/base/rational.hpp>
+#include <docalc/graph/graph.hpp>
+
+namespace docalc {
+
+/// Two models in which every variable is a few bits, and every bit is the xor of bits of its parents and of
+/// independent coins. They differ only in inputs that the second ignores. Everything about them is linear
+/// algebra over two elements, so they can be checked at any size.
+struct ParityModels {
+  struct Coin {
+    Rational chance;             ///< Of 1.
+    std::optional<Edge> shared;  ///< The bidirected edge that it stands for; otherwise it is one bit's own.
+  };
+  struct Inputs {
+    std::vector<std::size_t> bits;
+    std::vector<std::size_t> coins;
+  };
+  struct Bit {
+    Node variable;
+    Inputs common;
+    Inputs first_only;
+  };
+
+  std::vector<Coin> coins;
+  std::vector<Bit> bits;
+  /// Each variable's bits, the least significant first. One without any is a fair coin that nothing reads.
+  std::map<Node, std::vector<std::size_t>> bits_of;
+
+  std::size_t add_coin(Rational chance, std::optional<Edge> shared = {});
+  std::size_t add_bit(Node variable);
+  /// A bit's inputs in model 0 or 1.
+  Inputs inputs(std::size_t bit, std::size_t model) const;
+};
+
+/// Whether both are models of the graph, with one and the same joint distribution, which is positive.
+bool agree_and_are_positive(const ParityModels& models, const Graph& graph);
+
+/// Values of variables, as numbers whose binary digits are their bits.
+using BitValues = std::map<Node, std::size_t>;
+
+/// P(events | do(actions)) in model 0 or 1. Throws Undecided if more than 16 parities of the events are biased.
+Rational chance_of(const ParityModels& models, std::size_t model, const Graph& graph, const BitValues& events,
+                   const BitValues& actions);
+
+}  // namespace docalc
