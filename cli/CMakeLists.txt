@@ -18,3 +18,11 @@ target_link_libraries(docalc PRIVATE docalc::api CLI11::CLI11)
 set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS DOCALC_VERSION="${PROJECT_VERSION}")
 set_target_properties(docalc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS docalc COMPONENT program)
+
+add_custom_command(TARGET docalc POST_BUILD
+  COMMAND docalc man > docalc.1
+  COMMAND docalc completion bash > docalc.bash
+  BYPRODUCTS docalc.1 docalc.bash)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/docalc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT manual)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/docalc.bash RENAME docalc
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT manual)

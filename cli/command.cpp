@@ -5,15 +5,13 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "reference.hpp"
+
 namespace docalc::cli {
 namespace {
 
-/// The options that all commands share, and the command that was chosen.
-struct Invocation {
+struct Invocation : CommonArguments {
   const Command* command = nullptr;
-  std::string format;
-  std::optional<std::string> output;
-  std::string colour = "auto";
 };
 
 void declare(CLI::App& app, const Option& option) {
@@ -31,7 +29,10 @@ void declare(CLI::App& app, const Option& option) {
     }
   };
   CLI::Option* const added = std::visit(add, option.target);
-  if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
+  if (!option.choices.empty()) {
+    added->check(CLI::IsMember(option.choices).description(""))
+        ->type_name(fmt::format("{}", fmt::join(option.choices, "|")));
+  }
   if (option.names.starts_with('-')) {
     added->allow_extra_args(false);
   } else {
@@ -42,19 +43,7 @@ void declare(CLI::App& app, const Option& option) {
 void declare(CLI::App& app, const Command& command, Invocation& invocation) {
   if (!command.examples.empty())
     app.footer(fmt::format("Examples:\n  {}", fmt::join(command.examples, "\n  ")));
-  for (const Option& option : command.options) declare(app, option);
-  if (!command.formats.empty()) {
-    std::vector<std::string> formats;
-    for (const Format format : command.formats) formats.emplace_back(name_of(format));
-    declare(app, {"--format", &invocation.format, "",
-                  fmt::format("The form of the output; {} by default", formats.front()), formats});
-    declare(app, {"-o,--output", &invocation.output, "FILE", "Write to this file, whole or not at all"});
-    declare(app, {"--color",
-                  &invocation.colour,
-                  "",
-                  "Colour text; auto does on a terminal",
-                  {"auto", "always", "never"}});
-  }
+  for (const Option& option : all_options(command, invocation)) declare(app, option);
   for (const Command& subcommand : command.subcommands) {
     declare(*app.add_subcommand(subcommand.name, subcommand.summary), subcommand, invocation);
   }
@@ -77,6 +66,20 @@ Outcome run(const Invocation& invocation) {
 
 }  // namespace
 
+std::vector<Option> all_options(const Command& command, CommonArguments& common) {
+  std::vector<Option> options = command.options;
+  if (command.formats.empty()) return options;
+  std::vector<std::string> formats;
+  formats.reserve(command.formats.size());
+  for (const Format format : command.formats) formats.emplace_back(name_of(format));
+  options.push_back({"--format", &common.format, "",
+                     fmt::format("The form of the output; {} by default", formats.front()), formats});
+  options.push_back({"-o,--output", &common.output, "FILE", "Write to this file, whole or not at all"});
+  options.push_back(
+      {"--color", &common.colour, "", "Colour text; auto does on a terminal", {"auto", "always", "never"}});
+  return options;
+}
+
 void add_problem_options(Command& command, ProblemOptions& options) {
   command.options.push_back(
       {"-q,--query", &options.queries, "EXPRESSION", "Ask this in place of the file's queries; repeatable"});
@@ -87,6 +90,7 @@ int run_program(const Command& program, int argc, char** argv) {
   Outcome outcome = Outcome::bad_input;
   try {
     CLI::App app(program.summary, program.name);
+    app.get_formatter()->column_width(32);
     app.set_version_flag("--version", "docalc " DOCALC_VERSION);
     Invocation invocation;
     declare(app, program, invocation);

@@ -1,0 +1,65 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "reference.hpp"
+
+namespace docalc::cli {
+namespace {
+
+/// What may follow a command, or one of its options.
+struct Offer {
+  std::string path;      ///< " graph adjust"
+  std::string previous;  ///< Empty for anywhere in the command.
+  std::vector<std::string> words;
+};
+
+void collect(const Command& command, const std::string& path, std::vector<Offer>& offers) {
+  Offer anywhere{path, "", {"--help"}};
+  for (const Command& subcommand : command.subcommands) {
+    anywhere.words.push_back(subcommand.name);
+    collect(subcommand, path + ' ' + subcommand.name, offers);
+  }
+  CommonArguments unused;
+  for (const Option& option : all_options(command, unused)) {
+    const std::string name = option.names.substr(option.names.find(',') + 1);
+    if (!name.starts_with('-')) {
+      anywhere.words.insert(anywhere.words.end(), option.choices.begin(), option.choices.end());
+      continue;
+    }
+    anywhere.words.push_back(name);
+    if (!option.choices.empty()) offers.push_back({path, name, option.choices});
+  }
+  offers.push_back(std::move(anywhere));
+}
+
+/// File names are offered where nothing else fits, and in a command until a dash is typed.
+std::string bash(const std::vector<Offer>& offers) {
+  std::string cases;
+  for (const auto& [path, previous, words] : offers) {
+    const bool takes_files =
+        std::ranges::all_of(words, [](const std::string& word) { return word.starts_with('-'); });
+    cases += fmt::format("    '{} '*':'{}) {}words='{}' ;;\n", path, previous.empty() ? "*" : previous,
+                         takes_files ? "[[ $word == -* ]] && " : "", fmt::join(words, " "));
+  }
+  return fmt::format(R"(_docalc() {{
+  local word=${{COMP_WORDS[COMP_CWORD]}} words= before= i
+  for ((i = 1; i < COMP_CWORD; i++)); do before+=" ${{COMP_WORDS[i]}}"; done
+  case "$before :${{COMP_WORDS[COMP_CWORD - 1]}}" in
+{}  esac
+  COMPREPLY=($(compgen -W "$words" -- "$word"))
+}}
+complete -o default -F _docalc docalc
+)",
+                     cases);
+}
+
+}  // namespace
+
+std::string completion_script(const Command& program, const std::string& shell) {
+  std::vector<Offer> offers;
+  collect(program, "", offers);
+  return (shell == "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : "") + bash(offers);
+}
+
+}  // namespace docalc::cli
