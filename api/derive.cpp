@@ -17,6 +17,7 @@ DeriveResult derive(const Problem& problem, const DeriveOptions& options) {
   DeriveResult result{problem};
   for (const Query& query : problem.required_queries()) {
     result.answers.push_back(derive(graph, problem.knowledge, query.expression, settings));
+    if (options.witness) result.witnesses.push_back(witness_for(problem, result.answers.back()));
   }
   return result;
 }

@@ -6,6 +6,7 @@
 
 #include <docalc/api/outcome.hpp>
 #include <docalc/api/problem.hpp>
+#include <docalc/api/witness.hpp>
 #include <docalc/proofs/derive.hpp>
 #include <docalc/render/style.hpp>
 
@@ -17,11 +18,14 @@ struct DeriveOptions {
   std::vector<std::string> avoid;  ///< Variables that it must not.
   std::size_t alternatives = 0;
   bool remedies = false;  ///< Seek them on large graphs too.
+  bool witness = false;   ///< Build two models for each answer of "not identifiable".
 };
 
 struct DeriveResult {
   Problem problem;
   std::vector<Answer> answers;  ///< One for each query.
+  /// Empty unless they were asked for; then one for each answer, where it could be built.
+  std::vector<std::optional<Witness>> witnesses;
 
   Outcome outcome() const;
 };

@@ -4,10 +4,34 @@
 #include <docalc/render/answer_proof.hpp>
 #include <docalc/render/answer_text.hpp>
 #include <docalc/render/page/answer_page.hpp>
+#include <docalc/render/witness_json.hpp>
+#include <docalc/render/witness_text.hpp>
 #include <fmt/core.h>
 
 namespace docalc {
 namespace {
+
+constexpr std::string_view no_witness =
+    "No two models were built: witnesses cover queries without counterfactuals, from the joint of the "
+    "observed variables.";
+
+bool wants_witness(const DeriveResult& result, std::size_t index) {
+  return !result.witnesses.empty() && result.answers[index].status == Status::not_identifiable;
+}
+
+std::string witness_text(const DeriveResult& result, std::size_t index, const Style& style) {
+  const std::optional<Witness>& witness = result.witnesses[index];
+  return witness ? to_text(*witness, result.answers[index].query, style) : style.wrap(no_witness, 2);
+}
+
+std::string answer_json(const DeriveResult& result, std::size_t index) {
+  Json json = to_json(result.problem.graph(), result.answers[index]);
+  if (wants_witness(result, index)) {
+    const std::optional<Witness>& witness = result.witnesses[index];
+    json[witness ? "witness" : "note"] = witness ? to_json(*witness) : Json(no_witness);
+  }
+  return json_line(json);
+}
 
 std::string proof_file(std::span<const DeriveResult> results, const Style& style) {
   std::string premises;
@@ -46,22 +70,25 @@ std::string render_document(std::span<const DeriveResult> results, Format format
     if (results.size() > 1) page->title(page->text(problem.source.name()));
     AnswerWriter writer(*page, problem.diagram);
     writer.premises(problem.knowledge, result.answers);
-    for (const Answer& answer : result.answers) writer.answer(answer);
+    for (std::size_t i = 0; i < result.answers.size(); ++i) {
+      writer.answer(result.answers[i]);
+      if (wants_witness(result, i)) page->verbatim(witness_text(result, i, {.width = 80}));
+    }
   }
   return page->finish(results.size() == 1 ? results.front().problem.source.name() : "Derivations");
 }
 
 std::string render(const DeriveResult& result, Format format, const Style& style) {
   if (format != Format::json && format != Format::text) return render_document({&result, 1}, format, style);
-  const Graph& graph = result.problem.graph();
   std::string text;
-  for (const Answer& answer : result.answers) {
+  for (std::size_t i = 0; i < result.answers.size(); ++i) {
     if (format == Format::json) {
-      text += json_line(to_json(graph, answer));
-    } else {
-      if (!text.empty() && style.detail != Detail::brief) text += '\n';
-      text += to_text(graph, answer, style);
+      text += answer_json(result, i);
+      continue;
     }
+    if (i > 0 && style.detail != Detail::brief) text += '\n';
+    text += to_text(result.problem.graph(), result.answers[i], style);
+    if (wants_witness(result, i)) text += '\n' + witness_text(result, i, style);
   }
   return text;
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <docalc/base/text.hpp>
 #include <docalc/render/html.hpp>
 #include <fmt/core.h>
@@ -31,6 +33,16 @@ std::string html_text(std::string_view text) {
                            : std::string_view(&byte, 1);
   }
   return code;
+}
+
+std::string html_lines(std::string_view text) {
+  std::string code = "<pre>";
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    code += html_text(line) + '\n';
+  }
+  return code + "</pre>\n";
 }
 
 std::string html_document(std::string_view title, std::string_view body, std::string_view css,

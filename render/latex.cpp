@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>
@@ -149,6 +150,18 @@ std::string latex_text(std::string_view text) {
     code += special == specials.end() ? std::string_view(&byte, 1) : special->second;
   }
   return code;
+}
+
+std::string latex_lines(std::string_view text) {
+  std::string code = "\\begin{flushleft}\\ttfamily\\footnotesize\n";
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    const std::size_t indent = std::min(line.find_first_not_of(' '), line.size());
+    code += fmt::format("\\hspace*{{{}em}}{}\\par\n", static_cast<double>(indent) / 2,
+                        latex_text(line.substr(indent)));
+  }
+  return code + "\\end{flushleft}\n\n";
 }
 
 double latex_width(std::string_view text) {

@@ -12,6 +12,9 @@ namespace docalc {
 /// source is legible: `latex_document` tells pdflatex how to set them.
 std::string latex_text(std::string_view text);
 
+/// Lines of text in typewriter type. It is not the verbatim environment, which a name could end.
+std::string latex_lines(std::string_view text);
+
 /// A cautious estimate of the text's width in ems, as pdflatex sets it in Computer Modern.
 double latex_width(std::string_view text);
 

@@ -72,6 +72,8 @@ Command derive_command() {
                   {"--fragment", &arguments->fragment, "",
                    "Write LaTeX or HTML to paste, not a whole document"},
                   {"--cut-graphs", &arguments->cut_graphs, "", "Draw the cut graph beside each rule"},
+                  {"--witness", &arguments->derive.witness, "",
+                   "For a \"no\", show two models that agree on the data and differ on the query"},
                   {"--budget", &arguments->derive.budget, "STATES",
                    fmt::format("How far to search for a short proof; {} by default",
                                SearchSettings::default_budget)},

@@ -51,15 +51,7 @@ class HtmlPage : public Page {
     for (const std::string& item : items) body_ += "<li>" + item + "</li>\n";
     body_ += "</ul>\n";
   }
-  void verbatim(std::string_view plain) override {
-    body_ += "<pre>";
-    while (!plain.empty()) {
-      const std::string_view line = plain.substr(0, plain.find('\n'));
-      plain.remove_prefix(std::min(plain.size(), line.size() + 1));
-      body_ += html_text(line) + '\n';
-    }
-    body_ += "</pre>\n";
-  }
+  void verbatim(std::string_view plain) override { body_ += html_lines(plain); }
   void figure(const Scene& scene, const Emphasis& emphasis, const std::string& caption) override {
     body_ += "<figure>" + to_svg(scene.layout(), scene.translated(emphasis));
     if (!caption.empty()) body_ += "<figcaption>" + caption + "</figcaption>";

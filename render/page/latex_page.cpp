@@ -44,18 +44,7 @@ class LatexPage : public Page {
     for (const std::string& item : items) body_ += "  \\item{} " + item + '\n';
     body_ += "\\end{itemize}\n\n";
   }
-  /// Not the verbatim environment, which a name could end.
-  void verbatim(std::string_view plain) override {
-    body_ += "\\begin{flushleft}\\ttfamily\\footnotesize\n";
-    while (!plain.empty()) {
-      const std::string_view line = plain.substr(0, plain.find('\n'));
-      plain.remove_prefix(std::min(plain.size(), line.size() + 1));
-      const std::size_t indent = std::min(line.find_first_not_of(' '), line.size());
-      body_ += fmt::format("\\hspace*{{{}em}}{}\\par\n", static_cast<double>(indent) / 2,
-                           latex_text(line.substr(indent)));
-    }
-    body_ += "\\end{flushleft}\n\n";
-  }
+  void verbatim(std::string_view plain) override { body_ += latex_lines(plain); }
 
   void figure(const Scene& scene, const Emphasis& emphasis, const std::string& caption) override {
     const Point room{points_per_em * latex_line_width(style()), 260};
