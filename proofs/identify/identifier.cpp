@@ -40,7 +40,7 @@ std::variant<PlanPtr, Impasse> Identifier::plan(const Shape& term) {
         "The three rules and the laws of probability do not derive it: all that follows by them was "
         "searched. "
         "For distributions of this form, that is not known to prove that no formula exists.";
-  } else if (budget_.left() == 0) {
+  } else if (source_planner_.ran_out_of_budget()) {
     reason += "The search ran out of its budget; a larger --budget may find one.";
   } else {
     reason += fmt::format("The search looked at the {} nearest variables at most.", Closure::most_nodes);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <docalc/base/budget.hpp>
 #include <docalc/graph/projection.hpp>
 #include <docalc/proofs/identify/decide.hpp>
 #include <docalc/proofs/identify/plan.hpp>
@@ -17,13 +18,18 @@ std::span<const Node> leading_part(const NodeSet& base, std::span<const Node> ca
 }
 
 /// Junker's QuickXplain: about k log(n / k) tests to keep k of n candidates, which together must pass.
-NodeSet needed_among(const NodeSet& held, std::span<const Node> candidates, const SetTest& passes,
-                     bool grew = true) {
-  if (grew && passes(held)) return {};
-  if (candidates.size() <= 1) return NodeSet::of(candidates);
-  const auto early = candidates.first(candidates.size() / 2);
-  const NodeSet late = needed_among(held | NodeSet::of(early), candidates.subspan(early.size()), passes);
-  return late | needed_among(held | late, early, passes, !late.empty());
+NodeSet needed_among(const NodeSet& base, std::span<const Node> all, const SetTest& passes) {
+  // Where thousands are needed, trying to spare each would take quadratic time. Those not tried are kept.
+  Budget tests(512);
+  const auto among = [&](const auto& self, const NodeSet& held, std::span<const Node> candidates,
+                         bool grew) -> NodeSet {
+    if (grew && tests.spend() && passes(held)) return {};
+    if (candidates.size() <= 1 || tests.left() == 0) return NodeSet::of(candidates);
+    const auto early = candidates.first(candidates.size() / 2);
+    const NodeSet late = self(self, held | NodeSet::of(early), candidates.subspan(early.size()), true);
+    return late | self(self, held | late, early, !late.empty());
+  };
+  return among(among, base, all, true);
 }
 
 SetTest identifying(const Graph& graph, const Shape& term) {

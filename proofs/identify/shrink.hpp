@@ -9,7 +9,8 @@
 namespace docalc {
 
 /// A set of visible nodes that holds the term's own and identifies it, and of which no other can be hidden.
-/// It prefers nodes near the actions. The term must be identifiable in the view.
+/// It prefers nodes near the actions, and past some dozens that are needed it stops trying to hide more.
+/// The term must be identifiable in the view.
 ///
 /// A proof in the projection onto that set is a proof in the whole graph, step for step. This is what
 /// keeps the proofs of large graphs readable.

@@ -31,6 +31,7 @@ SourcePlanner::SourcePlanner(Graph graph, Knowledge knowledge, Budget& budget)
     : graph_(std::move(graph)),
       knowledge_(std::move(knowledge)),
       budget_(budget),
+      closure_budget_(budget),
       planners_(knowledge_.distributions.size()) {}
 
 PlanPtr SourcePlanner::plan(const Shape& term) {
@@ -165,7 +166,7 @@ PlanPtr SourcePlanner::search(const Shape& term, const NodeSet& kept, std::size_
   const Shape goal = down(numbers, term);
 
   Closure closure(small, distributions);
-  if (!closure.grow(SmallShape::of(goal), budget_)) {
+  if (!closure.grow(SmallShape::of(goal), closure_budget_)) {
     exhaustive_ = kept == graph_.observed() && closure.is_complete() && !knowledge_.experiments;
     return nullptr;
   }
@@ -194,7 +195,7 @@ PlanPtr SourcePlanner::search_widening(const Shape& term) {
   std::ranges::copy(nearest_first(graph_, term.variables(), others), std::back_inserter(order));
 
   NodeSet kept = term.variables();
-  for (std::size_t next = 0; kept.size() <= Closure::most_nodes && budget_.left() > 0;
+  for (std::size_t next = 0; kept.size() <= Closure::most_nodes && !ran_out_of_budget();
        kept.insert(order[next++])) {
     const bool is_last = next == order.size();
     if (is_last || (kept.size() >= searchable_nodes && kept.size() % 2 == 1)) {

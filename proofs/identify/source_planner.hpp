@@ -19,6 +19,7 @@ class SourcePlanner {
   PlanPtr plan(const Shape& term);
   /// After a failure: whether everything that the rules derive in the whole graph was looked at.
   bool was_exhaustive() const { return exhaustive_; }
+  bool ran_out_of_budget() const { return closure_budget_.left() == 0; }
 
  private:
   PlanPtr construct(const Shape& term);
@@ -33,6 +34,7 @@ class SourcePlanner {
   Graph graph_;
   Knowledge knowledge_;
   Budget& budget_;
+  Budget closure_budget_;  ///< Apart, so that shortening proofs never costs an answer.
   bool exhaustive_ = false;
   std::vector<std::unique_ptr<Planner>>
       planners_;  ///< For each distribution, in the graph of its experiment.

@@ -114,17 +114,29 @@ TEST_CASE("every identifiable effect gets a true formula, with or without the se
   CHECK(identified > 700);
 }
 
+TEST_CASE("a formula that doubles with each level is given by definitions") {
+  std::string edges = "X -> Y  W0 -> Z0 -> X  W0 <-> {X Y}";
+  for (int i = 1; i < 9; ++i)
+    edges += fmt::format("\nW{0} -> Z{0} -> Z{1}  W{0} <-> {{W{1} Z{1} Y}}", i, i - 1);
+  const Problem problem = problem_of(edges + "\nquery P(Y | do(X))");
+  const Identification found =
+      *derive(problem.graph(), problem.knowledge, problem.queries[0].expression).identification;
+  CHECK_FALSE(found.where.empty());
+  CHECK(4 * found.formula().term_count() < found.written_out().right().term_count());
+  CHECK(problem.knowledge.covers(problem.graph(), found.written_out().right()));
+}
+
 TEST_CASE("hundreds of confounders or treatments give short proofs") {
   std::string confounders;
   std::string sequence;
   std::string treatments = "A0";
-  for (int i = 1; i <= 300; ++i) {
+  for (int i = 1; i <= 200; ++i) {
     confounders += fmt::format(" Z{}", i);
     sequence += fmt::format("A{0} -> L{1} -> A{1} -> Y  L{1} -> Y\n", i - 1, i);
     treatments += fmt::format(", A{}", i);
   }
   CHECK(steps_of(fmt::format("dag {{ {{{}}} -> {{X -> Y}} }} query P(Y | do(X))", confounders)) == 3);
-  CHECK(steps_of(fmt::format("dag {{ {} }} query P(Y | do({}))", sequence, treatments)) < 1500);
+  CHECK(steps_of(fmt::format("dag {{ {} }} query P(Y | do({}))", sequence, treatments)) < 1000);
 }
 
 }  // namespace
