@@ -21,10 +21,15 @@ bool is_any_of(std::string_view text, std::initializer_list<std::string_view> lo
 }  // namespace
 
 std::optional<double> plain_number(std::string_view text) {
+  const double number = plain_number_or_nan(text);
+  return std::isnan(number) ? std::nullopt : std::optional(number);
+}
+
+[[gnu::flatten]] double plain_number_or_nan(std::string_view text) {
   double number = 0;
   const char* const last = text.data() + text.size();
   const auto [end, error] = fast_float::from_chars(text.data(), last, number);
-  if (error != std::errc() || end != last || !std::isfinite(number)) return std::nullopt;
+  if (error != std::errc() || end != last || !std::isfinite(number)) return NAN;
   return number + 0.0;  // Makes 0 of -0.
 }
 

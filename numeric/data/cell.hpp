@@ -11,6 +11,9 @@ namespace docalc {
 
 /// A finite number with a decimal point, if that is the whole text. The fast way for most cells.
 std::optional<double> plain_number(std::string_view text);
+/// The same, with NaN for nothing. An optional is returned through memory, which costs a third of a file's
+/// time.
+double plain_number_or_nan(std::string_view text);
 
 /// The text in NFC, without spaces around it, and with what a word processor makes of spaces, quotes,
 /// primes and minus signs undone.
@@ -23,8 +26,11 @@ std::optional<double> truth_value(std::string_view tidy_text);
 /// The shortest text that reads back as the number: 1 for 1.0.
 std::string number_text(double number);
 
-/// While a column is read, a cell is a double: a number, or a NaN that carries the index of a label.
+/// While a column is read, a cell is a double: a number, or a NaN that is missing or carries a label's index.
 inline constexpr std::uint64_t label_mark = 0x7FF8'0000'0000'0000ULL;
+inline constexpr std::uint64_t missing_mark = ~std::uint64_t{0};
+inline double missing_cell() { return std::bit_cast<double>(missing_mark); }
+inline bool is_missing(double cell) { return std::bit_cast<std::uint64_t>(cell) == missing_mark; }
 inline double label_cell(std::size_t index) { return std::bit_cast<double>(label_mark | index); }
 inline std::size_t label_index(double cell) { return std::bit_cast<std::uint64_t>(cell) & ~label_mark; }
 

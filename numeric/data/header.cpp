@@ -224,7 +224,7 @@ Selection select_columns(const Origin& origin, std::span<const std::string> head
   return selection;
 }
 
-Layout find_layout(const Origin& origin, std::string_view start_of_file, const ColumnRequest& request) {
+CsvLayout find_layout(const Origin& origin, std::string_view start_of_file, const ColumnRequest& request) {
   const bool by_names = !request.names.empty() || !request.optional_names.empty();
   std::optional<Line> header = by_names ? header_by_names(origin, start_of_file, request) : std::nullopt;
   if (!header) header = header_by_shape(origin, start_of_file);
@@ -240,7 +240,7 @@ Layout find_layout(const Origin& origin, std::string_view start_of_file, const C
   const std::string_view body = start_of_file.substr(header->end);
   const std::vector<Line> rows = first_lines(origin, body, header->separator);
   if (has_unheaded_row_names(body, rows, headings.size())) headings.insert(headings.begin(), "");
-  Layout layout{.separator = header->separator,
+  CsvLayout layout{.separator = header->separator,
                 .body = header->end,
                 .body_line = count_line_breaks(start_of_file.substr(0, header->end)) + 1,
                 .named = headings.size(),

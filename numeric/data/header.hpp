@@ -22,7 +22,7 @@ Selection select_columns(const Origin& origin, std::span<const std::string> head
                          const ColumnRequest& request);
 
 /// How a CSV file is laid out.
-struct Layout {
+struct CsvLayout {
   char separator = ',';
   std::size_t body = 0;       ///< The offset of the record after the header.
   std::size_t body_line = 0;  ///< Its line.
@@ -34,6 +34,6 @@ struct Layout {
 
 /// The header is the first line that holds the wanted names, which also tells the separator. Where no names
 /// are asked for, it is the first that is as full as the rows under it.
-Layout find_layout(const Origin& origin, std::string_view start_of_file, const ColumnRequest& request);
+CsvLayout find_layout(const Origin& origin, std::string_view start_of_file, const ColumnRequest& request);
 
 }  // namespace docalc

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <deque>
 #include <future>
+#include <utility>
 
 #include <docalc/base/interrupt.hpp>
 #include <docalc/base/text.hpp>
@@ -25,15 +26,15 @@ struct Part {
   std::vector<std::size_t> totals;  ///< The lines that start with a word such as "Total".
   std::size_t last_line = 0;
 
-  /// `cell(column)` gives a number or a text.
+  /// `cell(column, use)` calls `use` on the cell's number or text.
   template <class Cell>
   void add_row(const Origin& origin, std::size_t line, Cell cell) {
     batch.cells.resize(columns.size());
     bool complete = true;
     for (std::size_t column = 0; column < columns.size(); ++column) {
       const auto value = cell(column, [&](auto raw) { return columns[column].read(raw, line); });
-      complete = complete && value;
-      batch.cells[column].push_back(value.value_or(0));
+      complete = complete && !is_missing(value);
+      batch.cells[column].push_back(value);
     }
     last_line = line;
     if (!complete) {
@@ -45,7 +46,7 @@ struct Part {
     if (!weighted) return;
     cell(columns.size() - 1, [&](auto raw) {
       batch.weights.push_back(weight(origin, raw, line));
-      return std::optional<double>();
+      return 0.0;
     });
   }
 
@@ -124,7 +125,7 @@ bool is_total(std::string_view first_field) {
   return word == "total" || word == "totals" || word == "sum" || word == "grand total";
 }
 
-Part read_block(const Origin& origin, const Layout& layout, Part part, std::string_view text,
+Part read_block(const Origin& origin, const CsvLayout& layout, Part part, std::string_view text,
                 std::size_t line) {
   const Selection& wanted = layout.selection;
   for (Records records(origin, text, layout.separator, line); records.next();) {
@@ -171,7 +172,7 @@ Scan scan_input(const ByteStream& stream, const ColumnRequest& request,
     throw InputError(origin.name + " is not UTF-8 text",
                      "If it is a workbook, an archive or UTF-16, save it as \"CSV UTF-8\".");
   }
-  const Layout layout = find_layout(
+  const CsvLayout layout = find_layout(
       origin, std::string_view(text).substr(0, more ? text.find_last_of("\r\n") + 1 : text.size()), request);
   text.erase(0, layout.body);
 

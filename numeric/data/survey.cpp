@@ -30,13 +30,13 @@ void ColumnSurvey::refuse(const Sighting& cell, const std::string& cause, const 
                    help);
 }
 
-std::optional<double> ColumnSurvey::read(double number, std::size_t line) {
+double ColumnSurvey::read(double number, std::size_t line) {
   if (!std::isfinite(number)) return read_unusual(number_text(number), line);
   note_number(number, {}, line);
   return number + 0.0;
 }
 
-std::optional<double> ColumnSurvey::read_unusual(std::string_view text, std::size_t line) {
+double ColumnSurvey::read_unusual(std::string_view text, std::size_t line) {
   const Sighting cell{line, tidied(text)};
   if (const auto known = indices_.find(cell.text); known != indices_.end()) {
     ++texts_;
@@ -44,7 +44,7 @@ std::optional<double> ColumnSurvey::read_unusual(std::string_view text, std::siz
   }
   if (means_missing(cell.text)) {
     ++missing_;
-    return std::nullopt;
+    return missing_cell();
   }
   std::string digits = cell.text.substr(cell.text.starts_with('+') ? 1 : 0);
   const std::size_t comma = categorical_ ? std::string::npos : digits.find(',');
@@ -55,7 +55,7 @@ std::optional<double> ColumnSurvey::read_unusual(std::string_view text, std::siz
       if (!comma_) comma_ = cell;
       decimal_comma_ = decimal_comma_ || !could_be_thousands(cell.text);
     }
-    return number;
+    return *number;
   }
   if (valid_utf8_prefix(text) < text.size())
     refuse(cell, "is not UTF-8 text", "Save the file as \"CSV UTF-8\".");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <cmath>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,15 +27,14 @@ class ColumnSurvey {
   ColumnSurvey(Origin origin, std::string name, bool categorical)
       : origin_(std::move(origin)), name_(std::move(name)), categorical_(categorical) {}
 
-  /// A number or a `label_cell`; nothing for a missing value. Throws InputError.
-  std::optional<double> read(std::string_view text, std::size_t line) {
-    if (const auto number = plain_number(text)) {
-      note_number(*number, text, line);
-      return number;
-    }
-    return read_unusual(text, line);
+  /// A number, a `label_cell` or the `missing_cell`. Throws InputError.
+  double read(std::string_view text, std::size_t line) {
+    const double number = plain_number_or_nan(text);
+    if (std::isnan(number)) return read_unusual(text, line);
+    note_number(number, text, line);
+    return number;
   }
-  std::optional<double> read(double number, std::size_t line);
+  double read(double number, std::size_t line);
 
   /// Takes in the survey of later rows. Gives the cell here for each of its labels.
   std::vector<double> absorb(const ColumnSurvey& later);
@@ -54,11 +53,11 @@ class ColumnSurvey {
  private:
   void note_number(double number, std::string_view text, std::size_t line) {
     if (numbers_++ == 0) number_ = {line, number_text(number)};
-    binary_ = binary_ && (number == 0 || number == 1);
+    binary_ = binary_ && number * (1 - number) == 0;
     if (!point_ && text.size() > 1 && text.find('.') != std::string_view::npos)
       point_ = {line, std::string(text)};
   }
-  std::optional<double> read_unusual(std::string_view text, std::size_t line);
+  double read_unusual(std::string_view text, std::size_t line);
   double intern(const Sighting& label);
   [[noreturn]] void refuse(const Sighting& cell, const std::string& cause, const std::string& help) const;
 

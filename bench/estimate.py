@@ -1,0 +1,71 @@
+"""Times `docalc estimate` as a whole process, against pandas with statsmodels where this Python has them.
+
+Usage: estimate.py [ROWS]
+"""
+
+import importlib.util
+import json
+import math
+import random
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from harness import DOCALC, Run, duration, run, table
+
+COVARIATES = [f"z{i}" for i in range(10)]
+BACK_DOOR = f"dag {{ {{{' '.join(COVARIATES)}}} -> {{x y}} x -> y }} query E[y | do(x=1)] - E[y | do(x=0)]"
+
+# The same estimator as `--method aipw`: a logistic treatment model, and a linear outcome model for each arm.
+PEER = """
+import json, sys
+import pandas as pd, statsmodels.api as sm
+data = pd.read_csv(sys.argv[1])
+x, y = data.pop("x").to_numpy(), data.pop("y").to_numpy()
+z = sm.add_constant(data.to_numpy())
+p = sm.Logit(x, z).fit(disp=0).predict(z)
+def scores(arm, weights):
+    m = sm.OLS(y[arm], z[arm]).fit().predict(z)
+    return m + weights / weights.mean() * (y - m)
+effect = scores(x == 1, x / p) - scores(x == 0, (1 - x) / (1 - p))
+print(json.dumps({"estimate": effect.mean(), "std_error": effect.std() / len(y) ** 0.5}))
+"""
+
+
+def write_data(path: Path, rows: int) -> None:
+    source = random.Random(1)
+    with path.open("w") as file:
+        file.write(",".join([*COVARIATES, "x", "y"]) + "\n")
+        for _ in range(rows):
+            z = [source.gauss(0, 1) for _ in COVARIATES]
+            x = int(source.random() < 1 / (1 + math.exp(-0.25 * sum(z))))
+            y = 2 * x + 0.5 * sum(z) + source.gauss(0, 1)
+            file.write(",".join([*(f"{value:.6f}" for value in z), str(x), f"{y:.6f}"]) + "\n")
+
+
+def median_run(command: Sequence[object], repeats: int) -> Run:
+    return sorted((run(command) for _ in range(repeats)), key=lambda one: one.cpu_seconds)[repeats // 2]
+
+
+def row(name: str, rows: int, done: Run) -> list[object]:
+    times = [duration(done.cpu_seconds), duration(done.wall_seconds)]
+    return [name, f"{rows:,}", *times, f"{done.peak_megabytes:.0f} MB", f"{json.loads(done.output)['estimate']:.6f}"]
+
+
+def measure(folder: Path, most: int) -> Iterator[list[object]]:
+    query, data = folder / "study.causal", folder / "study.csv"
+    query.write_text(BACK_DOOR)
+    for rows in (most // 100, most // 10, most):
+        write_data(data, rows)
+        command = [DOCALC, "estimate", query, "--data", data, "--format", "json", "--method"]
+        yield row("docalc, aipw", rows, median_run([*command, "aipw"], 3))
+        if importlib.util.find_spec("pandas") and importlib.util.find_spec("statsmodels"):
+            yield row("pandas and statsmodels, aipw", rows, median_run([sys.executable, "-c", PEER, data], 3))
+        yield row("docalc, dml", rows, run([*command, "dml"]))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        results = measure(Path(scratch), int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000)
+        table(["Program", "Rows", "Processor time", "Elapsed", "Peak memory", "Estimate"], results)

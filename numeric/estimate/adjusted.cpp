@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include <docalc/numeric/estimate/adjusted.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+using Means = std::map<Term, Mean>;
+
+Means means_in(const std::vector<Expression>& queries) {
+  Means means;
+  for (const Expression& query : queries) {
+    for (const Expression& term : terms_of(query)) means.emplace(term.term(), *Mean::of(term.term()));
+  }
+  return means;
+}
+
+std::unique_ptr<Adjuster> adjuster_for(const Sample& sample, const NodeSet& treatments, const Means& means,
+                                       const Models& models, Findings& findings) {
+  if (sample.is_discrete(treatments)) return compare_arms(sample, treatments, models, findings);
+  Numbers doses;
+  for (const auto& [term, mean] : means) {
+    if (!mean.treatments.empty()) doses.push_back(sample.value_of(mean.treatments.front()));
+  }
+  return dose_response(sample, treatments.front(), doses, models, findings);
+}
+
+/// Marks what was found with the subgroup that it was found in.
+void add_findings(Findings found, const std::string& subgroup, Findings& all) {
+  const std::string mark = subgroup.empty() ? "" : fmt::format(" where {}", subgroup);
+  for (Overlap& overlap : found.overlap) all.overlap.emplace_back(std::move(overlap)).arm += mark;
+  for (Balance& balance : found.balance) all.balance.emplace_back(std::move(balance)).covariate += mark;
+  for (const std::string& warning : found.warnings) all.warn(subgroup.empty() ? warning : fmt::format("[{}] {}", subgroup, warning));
+  all.used_models = all.used_models || found.used_models;
+  all.balance_is_correlation = all.balance_is_correlation || found.balance_is_correlation;
+}
+
+void estimate_subgroup(const Sample& whole, const Setting& subgroup, const Means& means, Models models,
+                       std::map<Term, Linearised>& estimates, Findings& findings) {
+  whole.require(subgroup);
+  const Rows rows = subgroup.empty() ? Rows() : whole.rows_with(subgroup);
+  const Sample sample = subgroup.empty() ? whole : whole.subset(rows);
+  for (const auto& [node, value] : subgroup) models.covariates.erase(node);
+  Findings found;
+  std::unique_ptr<Adjuster> adjuster;
+  for (const auto& [term, mean] : means) {
+    double value = 0;
+    Numbers influence;
+    if (mean.treatments.empty()) {
+      const Column response = response_of(sample, mean.outcomes);
+      value = mean_of(response.values);
+      for (const double y : response.values) influence.push_back((y - value) / static_cast<double>(sample.size()));
+    } else {
+      try {
+        if (!adjuster) adjuster = adjuster_for(sample, variables(mean.treatments), means, models, found);
+        std::tie(value, influence) = adjuster->estimate(mean);
+      } catch (const Error& error) {
+        if (subgroup.empty()) throw;
+        throw Undecided(fmt::format("where {}: {}", whole.describe(subgroup), error.cause()), error.help());
+      }
+    }
+    if (!subgroup.empty()) {
+      Numbers spread(whole.size());
+      for (std::size_t i = 0; i < rows.size(); ++i) spread[rows[i]] = influence[i];
+      influence = std::move(spread);
+    }
+    estimates[term] = {value, std::move(influence)};
+  }
+  if (adjuster) adjuster->report_balance();
+  add_findings(std::move(found), whole.describe(subgroup), findings);
+}
+
+}  // namespace
+
+bool can_adjust(const Sample& sample, const std::vector<Expression>& queries) {
+  return std::ranges::all_of(means_in(queries), [&](const auto& entry) {
+    const Mean& mean = entry.second;
+    return sample.is_discrete(variables(mean.subgroup)) &&
+           (sample.is_discrete(variables(mean.treatments)) || (mean.treatments.size() == 1 && mean.factual.empty()));
+  });
+}
+
+std::vector<Measured> estimate_adjusted(const Sample& sample, const std::vector<Expression>& queries,
+                                        const Models& models, Findings& findings) {
+  std::map<Setting, Means> subgroups;
+  for (const auto& [term, mean] : means_in(queries)) subgroups[sample.setting_of(mean.subgroup)].emplace(term, mean);
+  std::map<Term, Linearised> estimates;
+  for (const auto& [subgroup, means] : subgroups) estimate_subgroup(sample, subgroup, means, models, estimates, findings);
+  std::vector<Measured> results;
+  results.reserve(queries.size());
+  for (const Expression& query : queries)
+    results.push_back(arithmetic<Linearised>(query, [&](const Expression& term) { return estimates.at(term.term()); }).measured());
+  return results;
+}
+
+}  // namespace docalc

@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <cmath>
+
+#include <docalc/numeric/estimate/models.hpp>
+#include <docalc/numeric/estimate/overlap.hpp>
+#include <docalc/numeric/estimate/propensity.hpp>
+#include <docalc/numeric/regression/learner.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+/// One formula gives all four methods:
+///
+///   the mean of m over the target  +  the mean of y - m over the arm, weighted by P(target | Z) / P(arm | Z).
+///
+/// Regression has the first part alone, and weighting has m = 0. The influence of fitted coefficients is
+/// added, so that the interval of AIPW holds when one of its models is wrong. That of learners is negligible.
+class ArmComparison : public Adjuster {
+ public:
+  ArmComparison(const Sample& sample, const NodeSet& treatments, const Models& models, Findings& findings)
+      : sample_(sample),
+        models_(models),
+        findings_(findings),
+        everyone_(first_rows(sample.size())),
+        learner_(sample, models.work),
+        propensity_(sample, treatments, models_, learner_, findings) {}
+
+  std::pair<double, Numbers> estimate(const Mean& mean) override {
+    const Setting treatment = sample_.setting_of(mean.treatments);
+    const Setting factual = sample_.setting_of(mean.factual);
+    const Rows& rows = propensity_.rows_with(treatment);
+    const Rows& target = factual.empty() ? everyone_ : propensity_.rows_with(factual);
+    const Column response = response_of(sample_, mean.outcomes);
+    const std::span<const double> y = response.values;
+    const bool adjusts = factual != treatment;
+
+    Numbers weights(rows.size(), 1);
+    if (adjusts) {
+      const Arm arm{sample_, models_.covariates, treatment, rows, target, !models_.weights_rows()};
+      weights = propensity_.weights(arm, factual);
+    }
+    const double total = sum_of(weights);
+    for (double& weight : weights) weight /= total;
+    note_balance(rows, weights);
+
+    const Glm* model = nullptr;
+    Numbers m;
+    if (!adjusts || !models_.models_outcome()) {
+      m.resize(sample_.size());
+    } else if (models_.method == Method::dml) {
+      m = std::move(learner_.predict(y, models_.covariates, rows).means.front());
+    } else {
+      model = &outcome_model(response, treatment, rows);
+      m = model->means(sample_.inputs().with(treatment), everyone_);
+    }
+    if (adjusts && !models_.weights_rows()) std::ranges::fill(weights, 0);
+
+    const double share = 1 / static_cast<double>(target.size());
+    double predicted = 0;
+    for (const Row row : target) predicted += m[row] * share;
+    double correction = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) correction += weights[i] * (y[rows[i]] - m[rows[i]]);
+
+    Numbers influence(sample_.size());
+    for (const Row row : target) influence[row] = (m[row] - predicted) * share;
+    Numbers pulls(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      pulls[i] = weights[i] * (y[rows[i]] - m[rows[i]] - correction);
+      influence[rows[i]] += pulls[i];
+    }
+    if (adjusts && models_.weights_rows()) propensity_.add_influence(treatment, factual, pulls, influence);
+    if (model != nullptr) {
+      const Family family = model->training().family;
+      for (std::size_t i = 0; i < rows.size(); ++i) weights[i] *= slope_at(family, m[rows[i]]);
+      // The derivatives by the predictors take the place of the means, to spare memory.
+      auto next = target.begin();
+      for (const Row row : everyone_) {
+        const bool targeted = next != target.end() && *next == row;
+        m[row] = targeted ? slope_at(family, m[row]) * share : 0;
+        next += targeted ? 1 : 0;
+      }
+      for (std::size_t i = 0; i < rows.size(); ++i) m[rows[i]] -= weights[i];
+      model->add_influence(model->gradient(sample_.inputs().with(treatment), everyone_, m), influence);
+    }
+    if (adjusts && !factual.empty()) note_balance(target, Numbers(target.size(), share));
+    findings_.used_models = learner_.has_cross_fitted();
+    return {predicted + correction, std::move(influence)};
+  }
+
+  void report_balance() override {
+    if (arms_noted_ < 2) return;
+    for (const Spread& spread : spreads_) {
+      if (spread.deviation == 0) continue;
+      findings_.balance.push_back({spread.name, (spread.before.upper - spread.before.lower) / spread.deviation,
+                                   (spread.after.upper - spread.after.lower) / spread.deviation});
+    }
+  }
+
+ private:
+  /// The range of a covariate's means over the arms.
+  struct Spread {
+    std::string name;
+    double deviation;
+    Interval before{HUGE_VAL, -HUGE_VAL};
+    Interval after{HUGE_VAL, -HUGE_VAL};
+  };
+
+  const Glm& outcome_model(const Column& response, const Setting& treatment, const Rows& rows) {
+    const bool pooled = models_.outcome_terms.has_value();
+    if (pooled && outcome_model_ && outcome_.name == response.name) return *outcome_model_;
+    outcome_ = response;
+    const std::string name = pooled ? "the outcome model" : "the outcome model for " + sample_.describe(treatment);
+    outcome_model_.reset();
+    outcome_model_ = models_.fit(sample_, pooled ? *models_.outcome_terms : models_.covariate_terms(sample_),
+                                 pooled ? everyone_ : rows, outcome_.values, family_for(outcome_.values), name, findings_);
+    if (const auto& term = outcome_model_->separated()) {
+      findings_.warn(fmt::format("Perfect separation in {}: {} predicts some outcomes without error, so the interval may be too narrow.",
+                                 name, *term));
+    }
+    return *outcome_model_;
+  }
+
+  void note_balance(const Rows& rows, const Numbers& weights) {
+    std::size_t index = 0;
+    for (const Node node : models_.covariates) {
+      for (const Column& column : balance_columns(sample_, node)) {
+        if (arms_noted_ == 0) spreads_.push_back({column.name, deviation_of(column.values)});
+        double before = 0;
+        double after = 0;
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+          before += column.values[rows[i]];
+          after += column.values[rows[i]] * weights[i];
+        }
+        before /= static_cast<double>(rows.size());
+        Spread& spread = spreads_[index++];
+        spread.before = {std::min(spread.before.lower, before), std::max(spread.before.upper, before)};
+        spread.after = {std::min(spread.after.lower, after), std::max(spread.after.upper, after)};
+      }
+    }
+    ++arms_noted_;
+  }
+
+  const Sample& sample_;
+  Models models_;
+  Findings& findings_;
+  Rows everyone_;
+  Learner learner_;
+  Propensity propensity_;
+  Column outcome_;
+  std::optional<Glm> outcome_model_;
+  std::vector<Spread> spreads_;
+  std::size_t arms_noted_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Adjuster> compare_arms(const Sample& sample, const NodeSet& treatments, const Models& models,
+                                       Findings& findings) {
+  return std::make_unique<ArmComparison>(sample, treatments, models, findings);
+}
+
+}  // namespace docalc

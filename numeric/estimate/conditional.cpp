@@ -1,0 +1,156 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include <docalc/numeric/estimate/conditional.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+
+Smoother::Smoother(const WeightedSample& data, const NodeSet& given, Numbers response, Family family, std::size_t threads)
+    : sample_(data.sample),
+      given_(given),
+      strata_(Strata::of(sample_, given, std::max<std::size_t>(64, static_cast<std::size_t>(sum_of(data.counts) / 20)))) {
+  Rows rows = first_rows(sample_.size());
+  if (!strata_) {
+    model_.emplace(std::make_shared<const Design>(Design::flexible(sample_, given)),
+                   Training{sample_.inputs(), std::move(rows), response, family, data.weights, threads});
+    return;
+  }
+  const Rows index = strata_->index(sample_.inputs(), rows);
+  Numbers sums(strata_->size());
+  Numbers weights(strata_->size());
+  for (const Row row : rows) {
+    sums[index[row]] += data.weights[row] * response[row];
+    weights[index[row]] += data.weights[row];
+  }
+  means_.resize(strata_->size() + 1);
+  for (std::size_t stratum = 0; stratum < sums.size(); ++stratum) {
+    if (weights[stratum] > 0) means_[stratum] = sums[stratum] / weights[stratum];
+  }
+}
+
+Numbers Smoother::operator()(const Inputs& inputs, std::span<const Row> rows) const {
+  if (model_) return model_->means(inputs, rows);
+  Numbers found;
+  found.reserve(rows.size());
+  for (const Row stratum : strata_->index(inputs, rows)) {
+    if (means_[stratum]) {
+      found.push_back(*means_[stratum]);
+      continue;
+    }
+    Setting setting;
+    for (const Node node : given_) inputs.gather(node, rows.subspan(found.size(), 1), &setting[node]);
+    throw Undecided(fmt::format("no overlap: the formula needs rows with {}, and {} has none", sample_.describe(setting), sample_.source()),
+                    "Join rare categories, or collect more data.");
+  }
+  return found;
+}
+
+Smoother Conditional::smoother(Numbers response, Family family) {
+  Smoother fitted(data_, given_, std::move(response), family, threads_);
+  modelled_ = modelled_ || !fitted.is_exact();
+  return fitted;
+}
+
+Numbers Conditional::means(const Inputs& inputs, std::span<const Row> rows) {
+  if (!mean_) {
+    const std::span<const double> values = data_.sample.numbers(outcome_);
+    mean_.emplace(smoother({values.begin(), values.end()}, family_for(values)));
+  }
+  return (*mean_)(inputs, rows);
+}
+
+std::vector<Numbers> Conditional::probabilities(const Inputs& inputs, std::span<const Row> rows) {
+  const Numbers& support = data_.sample[outcome_].support;
+  if (levels_.empty()) {
+    for (const double value : std::span(support).subspan(support.size() == 2 ? 1 : 0))
+      levels_.push_back(smoother(data_.sample.indicator({{outcome_, value}}), Family::logistic));
+  }
+  std::vector<Numbers> found;
+  found.reserve(support.size());
+  for (const Smoother& level : levels_) found.push_back(level(inputs, rows));
+  if (support.size() == 2) {
+    found.push_back(found.front());
+    for (double& probability : found.front()) probability = 1 - probability;
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    double total = 0;
+    for (const Numbers& level : found) total += level[i];
+    for (Numbers& level : found) level[i] /= total;
+  }
+  return found;
+}
+
+Numbers Conditional::scales(const Inputs& inputs, std::span<const Row> rows) {
+  const auto floored = [&](Numbers scales) {
+    for (double& scale : scales) scale = std::max(scale, least_scale_);
+    return scales;
+  };
+  if (scale_) return floored((*scale_)(inputs, rows));
+  const Sample& sample = data_.sample;
+  Rows all = first_rows(sample.size());
+  Numbers residuals = means(sample.inputs(), all);
+  Numbers sizes(all.size());
+  for (const Row row : all) sizes[row] = std::abs(residuals[row] = sample[outcome_].values[row] - residuals[row]);
+  const double unit = mean_of(sizes) + 1e-300;
+  least_scale_ = 0.05;
+  for (double& size : sizes) size /= unit;
+  scale_.emplace(smoother(std::move(sizes), Family::log_linear));
+  std::ranges::transform(residuals, floored((*scale_)(sample.inputs(), all)), residuals.begin(), std::divides());
+
+  const double total = sum_of(data_.weights);
+  const double centre = std::inner_product(residuals.begin(), residuals.end(), data_.weights.begin(), 0.0) / total;
+  std::ranges::sort(all, {}, [&](Row row) { return residuals[row]; });
+  double variance = 0;
+  for (const Row row : all) {
+    residuals_.push_back(residuals[row] - centre);
+    shares_.push_back((shares_.empty() ? 0 : shares_.back()) + data_.weights[row] / total);
+    variance += data_.weights[row] / total * residuals_.back() * residuals_.back();
+  }
+  residual_deviation_ = std::sqrt(variance);
+  return scales(inputs, rows);
+}
+
+Numbers Conditional::likelihoods(const Inputs& inputs, std::span<const Row> rows) {
+  Numbers values(rows.size());
+  inputs.gather(outcome_, rows, values.data());
+  if (const Numbers& support = data_.sample[outcome_].support; !support.empty()) {
+    const std::vector<Numbers> levels = probabilities(inputs, rows);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const auto level = static_cast<std::size_t>(std::ranges::find(support, values[i]) - support.begin());
+      values[i] = level < levels.size() ? levels[level][i] : 0;
+    }
+    return values;
+  }
+  modelled_ = true;
+  const Numbers centres = means(inputs, rows);
+  const Numbers spreads = scales(inputs, rows);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const double deviation = spreads[i] * residual_deviation_;
+    values[i] = std::exp(-std::pow((values[i] - centres[i]) / deviation, 2) / 2) / deviation / std::sqrt(2 * std::numbers::pi);
+  }
+  return values;
+}
+
+Numbers Conditional::draws(const Inputs& inputs, std::span<const Row> rows, const Numbers& shares) {
+  if (const Numbers& support = data_.sample[outcome_].support; !support.empty()) {
+    const std::vector<Numbers> levels = probabilities(inputs, rows);
+    Numbers values(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      std::size_t level = 0;
+      for (double left = shares[i] - levels[0][i]; left > 0 && level + 1 < levels.size();) left -= levels[++level][i];
+      values[i] = support[level];
+    }
+    return values;
+  }
+  modelled_ = true;
+  Numbers values = means(inputs, rows);
+  const Numbers spreads = scales(inputs, rows);
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    values[i] += spreads[i] * residuals_[static_cast<std::size_t>(std::lower_bound(shares_.begin(), shares_.end() - 1, shares[i]) - shares_.begin())];
+  return values;
+}
+
+}  // namespace docalc

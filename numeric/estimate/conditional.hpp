@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <docalc/numeric/regression/glm.hpp>
+
+namespace docalc {
+
+/// Rows that each stand for some number of observations.
+struct WeightedSample {
+  const Sample& sample;
+  Numbers counts;   ///< How many.
+  Numbers weights;  ///< The same, or what a bootstrap has made of them.
+};
+
+/// A conditional mean: the strata's own where the variables are discrete and strata few, and else a flexible
+/// regression.
+class Smoother {
+ public:
+  Smoother(const WeightedSample& data, const NodeSet& given, Numbers response, Family family, std::size_t threads);
+
+  bool is_exact() const { return strata_.has_value(); }
+  /// Throws Undecided, with the stratum, where the data have no rows.
+  Numbers operator()(const Inputs& inputs, std::span<const Row> rows) const;
+
+ private:
+  const Sample& sample_;
+  NodeSet given_;
+  std::optional<Strata> strata_;
+  std::vector<std::optional<double>> means_;
+  std::optional<Glm> model_;
+};
+
+/// The distribution of one variable given others. A continuous one is a mean plus a scale times a residual.
+/// Its parts are fitted when they are first needed.
+class Conditional {
+ public:
+  Conditional(const WeightedSample& data, Node outcome, NodeSet given, std::size_t threads)
+      : data_(data), outcome_(outcome), given_(std::move(given)), threads_(threads) {}
+
+  Numbers means(const Inputs& inputs, std::span<const Row> rows);
+  /// For each value in the support of a discrete outcome, its probability in each row.
+  std::vector<Numbers> probabilities(const Inputs& inputs, std::span<const Row> rows);
+  /// The probability of the inputs' own value of the outcome, or its density with normal residuals.
+  Numbers likelihoods(const Inputs& inputs, std::span<const Row> rows);
+  /// The values at these quantiles. Continuous ones have the observed residuals' distribution.
+  Numbers draws(const Inputs& inputs, std::span<const Row> rows, const Numbers& shares);
+
+  bool is_modelled() const { return modelled_; }
+
+ private:
+  Smoother smoother(Numbers response, Family family);
+  Numbers scales(const Inputs& inputs, std::span<const Row> rows);
+
+  const WeightedSample& data_;
+  Node outcome_;
+  NodeSet given_;
+  std::size_t threads_;
+  bool modelled_ = false;
+  std::optional<Smoother> mean_;
+  std::vector<Smoother> levels_;
+  std::optional<Smoother> scale_;
+  double least_scale_ = 0;
+  Numbers residuals_;  ///< Scaled, and ascending.
+  Numbers shares_;     ///< The share of the weight up to each.
+  double residual_deviation_ = 0;
+};
+
+}  // namespace docalc

@@ -1,0 +1,194 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <docalc/base/text.hpp>
+#include <docalc/numeric/estimate/models.hpp>
+#include <docalc/numeric/estimate/overlap.hpp>
+#include <docalc/numeric/regression/learner.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+/// The mean of m(dose, Z), plus a spline through the residuals y - m(X, Z), weighted by f(X) / f(X | Z) so that
+/// Z no longer predicts X. As with arms, regression has the first part alone and weighting has m = 0; together
+/// they are doubly robust, much as in Kennedy and others (2017). Both densities are taken to be normal.
+class DoseResponse : public Adjuster {
+ public:
+  DoseResponse(const Sample& sample, Node treatment, Numbers doses, Models models, Findings& findings)
+      : sample_(sample),
+        treatment_(treatment),
+        doses_(std::move(doses)),
+        models_(std::move(models)),
+        findings_(findings),
+        everyone_(first_rows(sample.size())),
+        learner_(sample, models_.work) {
+    findings_.balance_is_correlation = true;
+    findings_.used_models = true;
+    weigh();
+  }
+
+  std::pair<double, Numbers> estimate(const Mean& mean) override {
+    const Setting dose = sample_.setting_of(mean.treatments);
+    sample_.require(dose);
+    if (Column response = response_of(sample_, mean.outcomes); response.name != outcome_.name) fit_outcome(std::move(response));
+    const Inputs dosed = sample_.inputs().with(dose);
+    const auto rows = static_cast<double>(sample_.size());
+    Numbers m(sample_.size());
+    if (outcome_model_) m = outcome_model_->means(dosed, everyone_);
+    if (!learned_.empty()) m = learned_[static_cast<std::size_t>(std::ranges::find(doses_, dose.at(treatment_)) - doses_.begin())];
+    double value = mean_of(m);
+    Numbers influence(sample_.size());
+    for (const Row row : everyone_) influence[row] = (m[row] - value) / rows;
+
+    Numbers sensitivities(sample_.size());
+    if (curve_) {
+      value += curve_->means(dosed, Rows{0}).front();
+      const Numbers gradient = curve_->gradient(dosed, Rows{0}, Numbers{1});
+      sensitivities = curve_->sensitivities(gradient);
+      Numbers pulls(sample_.size());
+      curve_->add_influence(gradient, pulls);
+      for (const Row row : everyone_) influence[row] += pulls[row];
+      if (treatment_model_) add_weights_influence(std::move(pulls), influence);
+    }
+    if (outcome_model_) {
+      const Family family = outcome_model_->training().family;
+      for (const Row row : everyone_) {
+        m[row] = slope_at(family, m[row]) / rows;
+        sensitivities[row] *= -slope_at(family, outcome_.values[row] - residuals_[row]);
+      }
+      outcome_model_->add_influence(outcome_model_->gradient(dosed, everyone_, m), influence);
+      outcome_model_->add_influence(outcome_model_->gradient(sample_.inputs(), everyone_, sensitivities), influence);
+    }
+    return {value, std::move(influence)};
+  }
+
+  void report_balance() override {
+    const Numbers even(sample_.size(), 1);
+    for (const Node node : models_.covariates) {
+      for (const Column& column : balance_columns(sample_, node)) {
+        if (deviation_of(column.values) > 0)
+          findings_.balance.push_back({column.name, correlation(column.values, even), correlation(column.values, weights_)});
+      }
+    }
+  }
+
+ private:
+  void weigh() {
+    const std::span<const double> x = sample_[treatment_].values;
+    const std::string name = printable(sample_[treatment_].name);
+    const bool learned = models_.method == Method::dml;
+    if (!learned) {
+      treatment_model_ = models_.fit(sample_, models_.covariate_terms(sample_), everyone_, x, Family::linear,
+                                     "the treatment model", findings_);
+    }
+    surprises_ = learned ? learner_.predict(x, models_.covariates, everyone_).means.front()
+                         : treatment_model_->means(sample_.inputs(), everyone_);
+    for (const Row row : everyone_) surprises_[row] = x[row] - surprises_[row];
+    const double centre = mean_of(x);
+    const double spread = deviation_of(x);
+    noise_ = deviation_of(surprises_);
+    if (constexpr double least_free = 0.05; !(noise_ > least_free * spread)) {
+      throw Undecided(fmt::format("no overlap: the covariates all but fix column {} of {}", name, sample_.source()),
+                      "Rows that are alike never differ in the treatment, so its effect cannot be told from theirs.");
+    }
+    const double most = learned ? 1 / learner_.floor(1) : HUGE_VAL;
+    std::size_t clipped = 0;
+    for (const Row row : everyone_) {
+      const double exponent = std::pow(surprises_[row] / noise_, 2) - std::pow((x[row] - centre) / spread, 2);
+      const double weight = noise_ / spread * std::exp(std::min(exponent / 2, 200.0));
+      clipped += weight > most ? 1 : 0;
+      weights_.push_back(std::min(weight, most));
+    }
+    if (clipped > 0) findings_.warn(fmt::format("Weights were clipped: {} were lowered to {:.0f}.", clipped, most));
+    report_weights("any " + name, weights_, findings_);
+  }
+
+  void fit_outcome(Column response) {
+    outcome_ = std::move(response);
+    residuals_.assign(sample_.size(), 0);
+    if (models_.method == Method::dml) {
+      std::vector<Setting> settings;
+      for (const double dose : doses_) settings.push_back({{treatment_, dose}});
+      settings.emplace_back();
+      learned_ = learner_.predict(outcome_.values, models_.covariates | NodeSet{treatment_}, everyone_, settings).means;
+      residuals_ = std::move(learned_.back());
+    } else if (models_.models_outcome()) {
+      outcome_model_ = models_.fit(sample_, models_.outcome_terms.value_or(default_terms()), everyone_, outcome_.values,
+                                   family_for(outcome_.values), "the outcome model", findings_);
+      if (const auto& term = outcome_model_->separated())
+        findings_.warn(fmt::format("Perfect separation in the outcome model, by {}: the interval may be too narrow.", *term));
+      residuals_ = outcome_model_->means(sample_.inputs(), everyone_);
+    }
+    for (const Row row : everyone_) residuals_[row] = outcome_.values[row] - residuals_[row];
+    if (!models_.weights_rows()) return;
+    curve_.emplace(std::make_shared<const Design>(Design::curve(sample_, treatment_)),
+                   Training{sample_.inputs(), everyone_, residuals_, Family::linear, weights_, models_.work.threads});
+  }
+
+  /// A cubic in the dose, the covariates' terms, and the dose times each of them.
+  RegressionTerms default_terms() const {
+    const Feature dose = main_effects(sample_, {treatment_}).front().front();
+    RegressionTerms terms{{dose}, {{.kind = Feature::Kind::power, .text = dose.text + "^2", .operands = {dose, number(2)}}},
+                     {{.kind = Feature::Kind::power, .text = dose.text + "^3", .operands = {dose, number(3)}}}};
+    for (RegressionTerm& term : models_.covariate_terms(sample_)) {
+      terms.push_back(term);
+      term.push_back(dose);
+      terms.push_back(std::move(term));
+    }
+    return terms;
+  }
+  static Feature number(double value) { return {.kind = Feature::Kind::number, .number = value}; }
+
+  /// `pulls` are the derivatives by the logarithms of the weights.
+  void add_weights_influence(Numbers pulls, Numbers& influence) const {
+    const auto excess = [&](Row row) { return std::pow(surprises_[row] / noise_, 2) - 1; };
+    double by_log_variance = 0;
+    for (const Row row : everyone_) {
+      by_log_variance -= pulls[row] * excess(row) / 2;
+      pulls[row] *= -surprises_[row] / (noise_ * noise_);
+    }
+    for (const Row row : everyone_) influence[row] += by_log_variance * excess(row) / static_cast<double>(sample_.size());
+    treatment_model_->add_influence(treatment_model_->gradient(sample_.inputs(), everyone_, pulls), influence);
+  }
+
+  /// Its size, with the treatment.
+  double correlation(std::span<const double> z, const Numbers& weights) const {
+    const std::span<const double> x = sample_[treatment_].values;
+    const double total = sum_of(weights);
+    const double x_mean = std::inner_product(x.begin(), x.end(), weights.begin(), 0.0) / total;
+    const double z_mean = std::inner_product(z.begin(), z.end(), weights.begin(), 0.0) / total;
+    double product = 0;
+    for (const Row row : everyone_) product += weights[row] * (x[row] - x_mean) * (z[row] - z_mean);
+    return std::abs(product / total / deviation_of(x) / deviation_of(z));
+  }
+
+  const Sample& sample_;
+  Node treatment_;
+  Numbers doses_;
+  Models models_;
+  Findings& findings_;
+  Rows everyone_;
+  Learner learner_;
+
+  std::optional<Glm> treatment_model_;
+  Numbers surprises_;  ///< The residuals of the treatment.
+  double noise_ = 0;   ///< Their standard deviation.
+  Numbers weights_;
+
+  Column outcome_;
+  std::optional<Glm> outcome_model_;
+  std::vector<Numbers> learned_;  ///< By dose.
+  Numbers residuals_;
+  std::optional<Glm> curve_;
+};
+
+}  // namespace
+
+std::unique_ptr<Adjuster> dose_response(const Sample& sample, Node treatment, const Numbers& doses,
+                                        const Models& models, Findings& findings) {
+  return std::make_unique<DoseResponse>(sample, treatment, doses, models, findings);
+}
+
+}  // namespace docalc

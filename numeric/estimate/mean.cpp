@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <utility>
+
+#include <docalc/base/text.hpp>
+#include <docalc/numeric/estimate/mean.hpp>
+#include <docalc/numeric/regression/glm.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+bool is_factual(const Event& event) { return event.world.empty(); }
+bool is_set(const Event& event) { return event.world.empty() && event.value.kind != Value::Kind::random; }
+
+}  // namespace
+
+std::optional<Mean> Mean::of(const Term& term) {
+  const Events& world = term.outcomes.front().world;
+  Mean mean{term.outcomes, joined(term.actions, world)};
+  for (Event& outcome : mean.outcomes) {
+    if (std::exchange(outcome.world, {}) != world) return std::nullopt;
+  }
+  const NodeSet treated = variables(mean.treatments);
+  mean.factual = only(term.observations, treated);
+  mean.subgroup = without(term.observations, treated);
+  const bool fits = (world.empty() || term.actions.empty()) && std::ranges::all_of(mean.treatments, is_set) &&
+                    std::ranges::all_of(term.observations, is_factual) &&
+                    variables(term.observations).size() == term.observations.size() &&
+                    variables(mean.outcomes).size() == mean.outcomes.size() &&
+                    !variables(mean.outcomes).intersects(treated | variables(term.observations)) &&
+                    (mean.factual.empty() || variables(mean.factual) == treated);
+  return fits ? std::optional(mean) : std::nullopt;
+}
+
+Column response_of(const Sample& sample, const Events& outcomes) {
+  if (outcomes.front().value.kind == Value::Kind::random) {
+    sample.numbers(outcomes.front().variable);
+    return static_cast<const Column&>(sample[outcomes.front().variable]);
+  }
+  const Setting setting = sample.setting_of(outcomes);
+  for (const auto& [node, value] : setting) {
+    const Variable& variable = sample[node];
+    if (variable.is_discrete() || std::ranges::count(variable.values, value) > 1) continue;
+    throw InputError(fmt::format("column {} is continuous, so the data give no probability of {}",
+                                 printable(variable.name), variable.equals(value)),
+                     fmt::format("Ask for its mean: E[{} | ...].", printable(variable.name)));
+  }
+  return Column::of(sample.describe(setting), sample.indicator(setting));
+}
+
+std::optional<double> association(const Sample& sample, const Term& term, bool curved) {
+  Events outcomes = term.outcomes;
+  Setting given = sample.setting_of(joined(term.actions, term.observations));
+  for (Event& outcome : outcomes) {
+    for (const Event& set : std::exchange(outcome.world, {})) {
+      if (is_set(set) && sample.nodes().contains(set.variable)) given[set.variable] = sample.value_of(set);
+    }
+  }
+  if (variables(outcomes).size() < outcomes.size()) return std::nullopt;
+  Setting discrete;
+  NodeSet continuous;
+  for (const auto& [node, value] : given) {
+    if (variables(outcomes).contains(node)) return std::nullopt;
+    if (sample[node].is_discrete() && (curved || sample[node].is_categorical())) {
+      discrete[node] = value;
+    } else {
+      continuous.insert(node);
+    }
+  }
+  const Column response = response_of(sample, outcomes);
+  Rows rows = sample.rows_with(discrete);
+  if (rows.empty()) return std::nullopt;
+  if (continuous.empty()) {
+    double total = 0;
+    for (const Row row : rows) total += response.values[row];
+    return total / static_cast<double>(rows.size());
+  }
+  const auto design = std::make_shared<const Design>(curved && continuous.size() == 1
+                                                         ? Design::curve(sample, continuous.front())
+                                                         : Design(sample, main_effects(sample, continuous)));
+  return Glm(design, {sample.inputs(), std::move(rows), response.values}).means({{}, given}, Rows{0}).front();
+}
+
+}  // namespace docalc

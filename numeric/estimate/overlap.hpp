@@ -1,0 +1,37 @@
+#pragma once
+
+#include <docalc/numeric/estimate/findings.hpp>
+#include <docalc/numeric/regression/sample.hpp>
+
+/// Whether the rows that had a treatment can stand for those that it is asked about.
+namespace docalc {
+
+struct Arm {
+  const Sample& sample;
+  const NodeSet& covariates;
+  Setting treatment;
+  const Rows& rows;    ///< Those that had it.
+  const Rows& target;  ///< Those that they stand for.
+  /// The user has chosen to trust a model where there are no data, so that no overlap is only a warning.
+  bool may_extrapolate = false;
+};
+
+/// Throws Undecided if a stratum of the target lacks the arm, and chance cannot be why. Warns if it can.
+void check_strata(const Arm& arm, Findings& findings);
+
+/// Likewise for the part of the target in which the arm is less likely than in any of its own rows. Then adds
+/// the arm's `Overlap`. The propensity is that of every row, and the weights are those of the arm's.
+void check_propensity(const Arm& arm, std::span<const double> propensity, std::span<const double> weights,
+                      Findings& findings);
+
+/// Adds an `Overlap` for these weights, and warns if a few rows carry them. Null if the arm has one already.
+Overlap* report_weights(const std::string& arm, std::span<const double> weights, Findings& findings);
+
+/// Warns that some probabilities were raised to a floor, if any were.
+void report_floor(const std::string& arm, std::size_t raised, double floor, Findings& findings);
+
+/// A numeric covariate, or an indicator for each level of a categorical one.
+std::vector<Column> balance_columns(const Sample& sample, Node covariate);
+double deviation_of(std::span<const double> values);
+
+}  // namespace docalc

@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <cmath>
+
+#include <docalc/base/text.hpp>
+#include <docalc/numeric/estimate/propensity.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+
+Propensity::Propensity(const Sample& sample, const NodeSet& treatments, const Models& models, Learner& learner,
+                       Findings& findings)
+    : sample_(sample), models_(models), learner_(learner), findings_(findings) {
+  const auto strata = Strata::of(sample, treatments, Variable::most_levels);
+  if (!strata) throw InputError(fmt::format("the treatments have more than the limit of {} combinations", Variable::most_levels));
+  std::size_t most = 0;
+  for (std::size_t stratum = 0; stratum < strata->size(); ++stratum) {
+    const Setting treatment = strata->setting(stratum);
+    Rows rows = sample.rows_with(treatment);
+    if (rows.empty()) continue;
+    // Of two arms either will do, and the first lets a column of zeros and ones be the response as it is.
+    if (rows.size() > most && (most == 0 || strata->size() > 2)) {
+      most = rows.size();
+      reference_ = treatment;
+    }
+    levels_[treatment].rows = std::move(rows);
+  }
+}
+
+const Rows& Propensity::rows_with(const Setting& treatment) const {
+  sample_.require(treatment);
+  const Rows& rows = levels_.at(treatment).rows;
+  if (rows.size() > 1) return rows;
+  throw Undecided(fmt::format("only one row has {} ({}), which gives no interval", sample_.describe(treatment),
+                              sample_.place(rows.front(), treatment.begin()->first)));
+}
+
+void Propensity::fit_models() {
+  fitted_ = true;
+  const Rows& base = levels_.at(reference_).rows;
+  const Variable& first = sample_[reference_.begin()->first];
+  const bool is_indicator = reference_.size() == 1 && first.support == Numbers{0, 1};
+  for (auto& [treatment, level] : levels_) {
+    if (treatment == reference_) continue;
+    Rows rows(base.size() + level.rows.size());
+    std::ranges::merge(base, level.rows, rows.begin());
+    level.indicator = is_indicator ? static_cast<const Column&>(first) : Column::of("", sample_.indicator(treatment));
+    level.model = models_.fit(sample_, models_.covariate_terms(sample_), std::move(rows), level.indicator.values,
+                              Family::logistic, "the treatment model", findings_);
+    level.probability = level.model->predictors(sample_.inputs(), first_rows(sample_.size()));
+    for (double& odds : level.probability) odds = mean_at(Family::log_linear, odds);
+  }
+  Numbers totals(sample_.size(), 1);
+  for (const auto& [treatment, level] : levels_) {
+    for (std::size_t row = 0; row < level.probability.size(); ++row) totals[row] += level.probability[row];
+  }
+  for (auto& [treatment, level] : levels_) {
+    for (std::size_t row = 0; row < level.probability.size(); ++row) level.probability[row] /= totals[row];
+  }
+}
+
+Numbers Propensity::probability(const Setting& treatment) {
+  const bool learned = models_.method == Method::dml;
+  if (!learned && !fitted_) fit_models();
+  if (treatment == reference_ && (!learned || levels_.size() == 2)) {
+    if (learned) probability(levels_.begin()->first == reference_ ? levels_.rbegin()->first : levels_.begin()->first);
+    Numbers rest(sample_.size(), 1);
+    for (const auto& [other, level] : levels_) {
+      for (std::size_t row = 0; row < level.probability.size(); ++row)
+        rest[row] = std::max(0.0, rest[row] - level.probability[row]);
+    }
+    return rest;
+  }
+  Numbers& known = levels_.at(treatment).probability;
+  if (known.empty()) {
+    Learner::Fit fit = learner_.predict(sample_.indicator(treatment), models_.covariates, first_rows(sample_.size()));
+    exact_ = fit.exact;
+    known = std::move(fit.means.front());
+  }
+  return known;
+}
+
+void Propensity::refuse_separation(const Arm& arm, const Numbers& chances) const {
+  for (const auto& [treatment, level] : levels_) {
+    if (!level.model || !level.model->separated()) continue;
+    const Row worst = std::ranges::min(arm.target, {}, [&](Row row) { return chances[row]; });
+    constexpr double impossible = 1e-7;
+    if (chances[worst] > impossible) continue;
+    const std::string fault = fmt::format("{} rules out {} for some rows (one is {})", *level.model->separated(),
+                                          sample_.describe(arm.treatment), sample_.place(worst, arm.treatment.begin()->first));
+    if (!arm.may_extrapolate) {
+      throw Undecided("perfect separation in the treatment model: " + fault,
+                      "No weight can make up for them. Leave such rows out, join rare categories, or use fewer terms.");
+    }
+    findings_.warn(fmt::format("Perfect separation: {}. There the estimate rests on a model alone.", fault));
+  }
+}
+
+Numbers Propensity::weights(const Arm& arm, const Setting& factual) {
+  check_strata(arm, findings_);
+  Numbers weights(arm.rows.size(), 1);
+  if (!factual.empty()) {
+    const Numbers chances = probability(factual);
+    std::ranges::transform(arm.rows, weights.begin(), [&](Row row) { return chances[row]; });
+  }
+  const Numbers chances = probability(arm.treatment);
+  refuse_separation(arm, chances);
+  const double share = static_cast<double>(arm.rows.size()) / static_cast<double>(sample_.size());
+  const double floor = exact_ ? 0 : learner_.floor(share);
+  std::size_t raised = 0;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    raised += chances[arm.rows[i]] < floor ? 1 : 0;
+    weights[i] /= std::max({chances[arm.rows[i]], floor, 1e-100});
+  }
+  check_propensity(arm, chances, weights, findings_);
+  report_floor(sample_.describe(arm.treatment), raised, floor, findings_);
+  return weights;
+}
+
+void Propensity::add_influence(const Setting& treatment, const Setting& factual, const Numbers& pulls, Numbers& influence) const {
+  const Rows& rows = levels_.at(treatment).rows;
+  for (const auto& [other, level] : levels_) {
+    if (!level.model) continue;
+    // The derivative of log P(a | Z) by this level's predictor is [a is the level] - P(level | Z).
+    const double own = (other == factual ? 1 : 0) - (other == treatment ? 1 : 0);
+    Numbers slopes = pulls;
+    for (std::size_t i = 0; i < rows.size(); ++i) slopes[i] *= own + (factual.empty() ? level.probability[rows[i]] : 0);
+    level.model->add_influence(level.model->gradient(sample_.inputs(), rows, slopes), influence);
+  }
+}
+
+}  // namespace docalc

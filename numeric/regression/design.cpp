@@ -1,0 +1,333 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include <docalc/base/text.hpp>
+#include <docalc/numeric/data/cell.hpp>
+#include <docalc/numeric/regression/design.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+using Kind = Feature::Kind;
+
+Feature feature_of(const Sample& sample, Node node) {
+  return {Kind::variable, printable(sample[node].name), node};
+}
+
+double apply(Kind kind, double a, double b) {
+  switch (kind) {
+    case Kind::add:
+      return a + b;
+    case Kind::subtract:
+      return a - b;
+    case Kind::multiply:
+      return a * b;
+    case Kind::divide:
+      return a / b;
+    case Kind::power:
+      return b == 2 ? a * a : std::pow(a, b);
+    case Kind::log:
+      return std::log(a);
+    case Kind::sqrt:
+      return std::sqrt(a);
+    default:
+      return std::exp(a);
+  }
+}
+
+void evaluate(const Feature& feature, const Inputs& inputs, std::span<const Row> rows, double* out) {
+  if (feature.kind == Kind::variable) return inputs.gather(feature.variable, rows, out);
+  if (feature.kind == Kind::number) {
+    std::fill_n(out, rows.size(), feature.number);
+    return;
+  }
+  evaluate(feature.operands.front(), inputs, rows, out);
+  Numbers second(rows.size());
+  if (feature.operands.size() > 1) evaluate(feature.operands[1], inputs, rows, second.data());
+  for (std::size_t i = 0; i < rows.size(); ++i) out[i] = apply(feature.kind, out[i], second[i]);
+}
+
+Numbers checked_values(const Sample& sample, const Feature& feature) {
+  const NodeSet used = variables(feature);
+  for (const Node node : used) sample.numbers(node);
+  Numbers values(sample.size());
+  evaluate(feature, sample.inputs(), first_rows(sample.size()), values.data());
+  const auto bad = std::ranges::find_if_not(values, [](double value) { return std::isfinite(value); });
+  if (bad == values.end()) return values;
+  throw InputError(fmt::format(
+      "{}: the term {} has no finite value",
+      used.empty() ? sample.source() : sample.place(static_cast<Row>(bad - values.begin()), used.front()),
+      feature.text));
+}
+
+Numbers distinct(Numbers values) {
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+double cube_past(double value, double knot) {
+  const double past = std::max(0.0, value - knot);
+  return past * past * past;
+}
+
+std::set<std::string> texts_of(const RegressionTerm& term) {
+  std::set<std::string> texts;
+  for (const Feature& feature : term) texts.insert(feature.text);
+  return texts;
+}
+
+[[noreturn]] void refuse_width() {
+  throw InputError(fmt::format("the model has more than the limit of {} columns", Design::widest),
+                   "Join categories, or use fewer terms.");
+}
+
+}  // namespace
+
+RegressionTerms main_effects(const Sample& sample, const NodeSet& variables) {
+  RegressionTerms terms;
+  for (const Node node : variables) terms.push_back({feature_of(sample, node)});
+  return terms;
+}
+
+void Design::Atom::fill(const Inputs& inputs, std::span<const Row> rows, double* out) const {
+  evaluate(feature, inputs, rows, out);
+  const auto each = [&](auto function) -> void { std::transform(out, out + rows.size(), out, function); };
+  switch (kind) {
+    case Kind::plain:
+      return;
+    case Kind::level:
+      return each([&](double x) { return static_cast<double>(x == at); });
+    case Kind::hinge:
+      return each([&](double x) { return cube_past(x, at); });
+    case Kind::power:
+      return each([&](double x) {
+        const double base = std::clamp(x, least, most) - centre;
+        return at == 1 ? base : apply(Feature::Kind::power, base, at);
+      });
+    case Kind::natural:
+      return each([&](double x) {
+        const double last = cube_past(x, most);
+        return (cube_past(x, at) - last) / (most - at) - (cube_past(x, least) - last) / (most - least);
+      });
+  }
+}
+
+Design::Block Design::natural_spline(const Feature& feature, std::span<const double> values,
+                                     std::size_t columns) {
+  constexpr double margin = 0.05;
+  Numbers shares;
+  for (std::size_t knot = 0; knot <= columns; ++knot)
+    shares.push_back(margin + (1 - 2 * margin) * static_cast<double>(knot) / static_cast<double>(columns));
+  const Numbers knots = distinct(quantiles(values, shares));
+  Block block;
+  for (std::size_t knot = 0; knot + 2 < knots.size(); ++knot) {
+    block.push_back(
+        {fmt::format("ns({})[{}]", feature.text, knot + 2),
+         {{feature, Atom::Kind::natural, knots[knot], 0, knots[knots.size() - 2], knots.back()}}});
+  }
+  return block;
+}
+
+Design::Block Design::expand(const Sample& sample, const Feature& feature, bool all_levels) {
+  const bool several = feature.kind >= Kind::factor;
+  const Feature& inner = several ? feature.operands.front() : feature;
+  const Variable* const variable = inner.kind == Kind::variable ? &sample[inner.variable] : nullptr;
+  const bool labels = variable != nullptr && variable->is_categorical();
+  if (variable != nullptr && !several && !labels) return {{feature.text, {{feature}}}};
+
+  Block block;
+  if (feature.kind == Kind::factor || (labels && !several)) {
+    const Numbers levels = labels ? variable->support : distinct(checked_values(sample, inner));
+    if (levels.size() > Variable::most_levels)
+      throw InputError(fmt::format("{} has {} levels, and the limit is {}", feature.text, levels.size(),
+                                   Variable::most_levels));
+    for (const double level : std::span(levels).subspan(all_levels ? 0 : 1)) {
+      block.push_back(
+          {labels ? variable->equals(level) : fmt::format("{}={}", inner.text, number_text(level)),
+           {{inner, Atom::Kind::level, level}}});
+    }
+    return block;
+  }
+  const Numbers values = checked_values(sample, inner);
+  const auto columns = static_cast<std::size_t>(feature.number);
+  if (feature.kind == Kind::spline) block = natural_spline(inner, values, columns);
+  block.insert(block.begin(), {inner.text, {{inner}}});
+  for (std::size_t degree = 2; feature.kind == Kind::polynomial && degree <= columns; ++degree) {
+    block.push_back(
+        {fmt::format("{}^{}", inner.text, degree),
+         {{inner, Atom::Kind::power, static_cast<double>(degree), mean_of(values), -HUGE_VAL, HUGE_VAL}}});
+  }
+  return block;
+}
+
+Design::Block Design::crossed(const Block& a, const Block& b) {
+  if (a.size() * b.size() > widest) refuse_width();
+  Block block;
+  for (const Product& left : a) {
+    for (const Product& right : b) {
+      Product& both = block.emplace_back(Product{left.name + ":" + right.name, left.atoms});
+      both.atoms.insert(both.atoms.end(), right.atoms.begin(), right.atoms.end());
+    }
+  }
+  return block;
+}
+
+void Design::add(const Block& block, bool shrunk) {
+  if (block.empty()) return;
+  if (width() + block.size() > widest) refuse_width();
+  const std::size_t group = shrunk ? groups_++ : 0;
+  for (const Product& column : block) columns_.emplace_back(column).group = group;
+}
+
+Design::Design(const Sample& sample, const RegressionTerms& terms) : Design() {
+  std::set<std::set<std::string>> present{{}};
+  for (const RegressionTerm& term : terms) present.insert(texts_of(term));
+  std::set<std::set<std::string>> done;
+  for (const RegressionTerm& term : terms) {
+    if (!done.insert(texts_of(term)).second) continue;
+    Block block;
+    for (const Feature& feature : term) {
+      // As in R, a factor spares its first level only if the term without the factor stands for that level.
+      std::set<std::string> rest = texts_of(term);
+      rest.erase(feature.text);
+      const Block next = expand(sample, feature, !present.contains(rest));
+      block = &feature == &term.front() ? next : crossed(block, next);
+    }
+    add(block, false);
+  }
+  standardise(sample);
+}
+
+Design Design::flexible(const Sample& sample, const NodeSet& variables) {
+  constexpr std::size_t spline_columns = 4;
+  constexpr double tail = 0.002;  // Squares and products level off there, so that no outlier rules a fit.
+  Design design;
+  design.flexible_ = true;
+  std::vector<Block> lines;
+  std::vector<Block> bends;
+  for (const Node node : variables) {
+    const Variable& variable = sample[node];
+    const Feature feature = feature_of(sample, node);
+    Block line = expand(sample, feature, false);
+    design.add(line, line.size() > Variable::most_discrete);
+    Block bend;
+    if (!variable.is_categorical()) {
+      const Numbers ends =
+          variable.is_discrete() ? variable.support : quantiles(variable.values, {tail, 1 - tail});
+      Atom& atom = line.front().atoms.front();
+      atom = {feature, Atom::Kind::power, 1, mean_of(variable.values), ends.front(), ends.back()};
+      if (!variable.is_discrete()) {
+        bend = natural_spline(feature, variable.values, spline_columns);
+        bend.insert(bend.begin(), crossed(line, line).front());
+      } else if (variable.support.size() > 2) {
+        bend = expand(sample, {.kind = Kind::factor, .operands = {feature}}, true);
+      }
+    }
+    lines.push_back(std::move(line));
+    bends.push_back(std::move(bend));
+  }
+
+  // Each tier comes whole or not at all, so that no variable is favoured for its name.
+  const std::size_t room = design.width() + std::clamp<std::size_t>(sample.size() / 8, 12, 110);
+  std::vector<Block> tier;
+  std::size_t columns = design.width();
+  const auto offer = [&](const auto&... blocks) {
+    columns += (blocks.size() * ...);
+    if (columns > room) return;
+    Block product;
+    bool first = true;
+    ((product = std::exchange(first, false) ? blocks : crossed(product, blocks)), ...);
+    tier.push_back(std::move(product));
+  };
+  const auto close_tier = [&] {
+    if (columns <= room) {
+      for (const Block& block : tier) design.add(block, true);
+    }
+    tier.clear();
+    columns = design.width();
+  };
+  const auto pairs = [&](const auto& visit) {
+    for (std::size_t a = 0; a < lines.size() && columns <= room; ++a) {
+      for (std::size_t b = a + 1; b < lines.size(); ++b) visit(a, b);
+    }
+    close_tier();
+  };
+  for (const Block& bend : bends) offer(Block(bend.begin(), bend.begin() + (bend.empty() ? 0 : 1)));
+  close_tier();
+  for (const Block& bend : bends) offer(Block(bend.begin() + (bend.empty() ? 0 : 1), bend.end()));
+  close_tier();
+  pairs([&](std::size_t a, std::size_t b) { offer(lines[a], lines[b]); });
+  if (constexpr std::size_t few = 4; lines.size() <= few) {
+    pairs([&](std::size_t a, std::size_t b) {
+      offer(bends[a], lines[b]);
+      offer(lines[a], bends[b]);
+    });
+    pairs([&](std::size_t a, std::size_t b) {
+      for (std::size_t c = b + 1; c < lines.size(); ++c) offer(lines[a], lines[b], lines[c]);
+    });
+  }
+  design.standardise(sample);
+  return design;
+}
+
+Design Design::curve(const Sample& sample, Node variable) {
+  const Feature feature = feature_of(sample, variable);
+  Design design;
+  design.add(expand(sample, {.kind = Kind::polynomial, .number = 3, .operands = {feature}}, false), false);
+  const double knots = std::floor(std::pow(static_cast<double>(sample.size()), 0.2)) - 2;
+  Numbers shares;
+  for (int knot = 1; knot <= knots; ++knot) shares.push_back(knot / (knots + 1));
+  for (const double knot : distinct(quantiles(sample[variable].values, shares)))
+    design.add({{fmt::format("{} past {}", feature.text, knot), {{feature, Atom::Kind::hinge, knot}}}},
+               false);
+  design.standardise(sample);
+  return design;
+}
+
+void Design::standardise(const Sample& sample) {
+  constexpr std::size_t enough = 1000;
+  Rows rows;
+  for (std::size_t row = 0; row < sample.size(); row += sample.size() / enough | 1U)
+    rows.push_back(static_cast<Row>(row));
+  Numbers matrix(rows.size() * width());
+  fill(sample.inputs(), rows, matrix.data());
+  for (std::size_t column = 1; column < width(); ++column) {
+    const std::span values = std::span(matrix).subspan(column * rows.size(), rows.size());
+    const auto [least, most] = std::ranges::minmax(values);
+    const double centre = least == most ? least : mean_of(values);
+    for (double& value : values) value = least == most ? 1 : std::pow((value - centre) / (most - least), 2);
+    columns_[column].centre = centre;
+    columns_[column].scale = least == most ? 1 : 1 / (most - least) / std::sqrt(mean_of(values));
+  }
+}
+
+void Design::fill(const Inputs& inputs, std::span<const Row> rows, double* out) const {
+  const std::size_t count = rows.size();
+  std::fill_n(out, count, 1);
+  Numbers next(count);
+  for (const Product& column : std::span(columns_).subspan(1)) {
+    out += count;
+    const double centre = column.centre;
+    const double scale = column.scale;
+    const Atom& first = column.atoms.front();
+    // Most columns are a variable as it is, and one loop over them is twice as fast as two.
+    if (column.atoms.size() == 1 && first.kind == Atom::Kind::plain && first.feature.kind == Kind::variable &&
+        !inputs.fixed.contains(first.feature.variable)) {
+      const double* const values = inputs.columns.at(first.feature.variable).data();
+      for (std::size_t i = 0; i < count; ++i) out[i] = (values[rows[i]] - centre) * scale;
+      continue;
+    }
+    first.fill(inputs, rows, out);
+    for (const Atom& atom : std::span(column.atoms).subspan(1)) {
+      atom.fill(inputs, rows, next.data());
+      for (std::size_t i = 0; i < count; ++i) out[i] *= next[i];
+    }
+    for (std::size_t i = 0; i < count; ++i) out[i] = (out[i] - centre) * scale;
+  }
+}
+
+}  // namespace docalc

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <docalc/numeric/regression/sample.hpp>
+#include <docalc/symbolic/regression_terms.hpp>
+
+namespace docalc {
+
+/// Each variable as it is.
+RegressionTerms main_effects(const Sample& sample, const NodeSet& variables);
+
+/// The columns of a regression, the intercept first. They are computed a few rows at a time, so that the
+/// whole matrix never takes memory, and are centred, so that normal equations keep their precision.
+class Design {
+ public:
+  static constexpr std::size_t widest = 2000;
+
+  /// Throws InputError, with the row, where a term has no finite value.
+  Design(const Sample& sample, const RegressionTerms& terms);
+  /// Main effects, and as many splines and products as the rows can carry. Fits shrink each group of those
+  /// by as much as the data suggest.
+  static Design flexible(const Sample& sample, const NodeSet& variables);
+  /// A cubic spline in one variable, with more knots for more rows.
+  static Design curve(const Sample& sample, Node variable);
+
+  std::size_t width() const { return columns_.size(); }
+  const std::string& name(std::size_t column) const { return columns_[column].name; }
+  /// Columns of one group share a penalty. Group 0 has none.
+  std::size_t group(std::size_t column) const { return columns_[column].group; }
+  std::size_t groups() const { return groups_; }
+  bool is_flexible() const { return flexible_; }
+
+  /// Writes the rows' matrix, column after column.
+  void fill(const Inputs& inputs, std::span<const Row> rows, double* out) const;
+
+ private:
+  /// A function of one feature.
+  struct Atom {
+    enum class Kind : std::uint8_t { plain, level, power, hinge, natural };
+    Feature feature;
+    Kind kind = Kind::plain;
+    double at = 0;  ///< The level, the power or the knot.
+    double centre = 0;
+    double least = 0;  ///< For a power, where it levels off. For a natural spline, the last two knots.
+    double most = 0;
+
+    void fill(const Inputs& inputs, std::span<const Row> rows, double* out) const;
+  };
+  struct Product {
+    std::string name;
+    std::vector<Atom> atoms;
+    std::size_t group = 0;
+    double centre = 0;
+    double scale = 1;
+  };
+  using Block = std::vector<Product>;
+
+  Design() : columns_{{"the intercept"}} {}
+  static Block expand(const Sample& sample, const Feature& feature, bool all_levels);
+  static Block natural_spline(const Feature& feature, std::span<const double> values, std::size_t columns);
+  static Block crossed(const Block& a, const Block& b);
+  void add(const Block& block, bool shrunk);
+  void standardise(const Sample& sample);
+
+  Block columns_;
+  std::size_t groups_ = 1;
+  bool flexible_ = false;
+};
+
+}  // namespace docalc

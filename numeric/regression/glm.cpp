@@ -1,0 +1,344 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include <Eigen/Cholesky>
+#include <Eigen/Core>
+#include <docalc/numeric/parallel.hpp>
+#include <docalc/numeric/regression/glm.hpp>
+
+namespace docalc {
+namespace {
+
+using Eigen::ArrayXd;
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+constexpr std::size_t most_pieces = 16;
+constexpr double steepest = 35;  // A predictor beyond this gives no other probability.
+
+Eigen::Map<const VectorXd> as_vector(std::span<const double> numbers) {
+  return {numbers.data(), std::ssize(numbers)};
+}
+
+std::size_t piece_size(std::size_t rows) { return std::max<std::size_t>(8192, rows / most_pieces + 1); }
+std::size_t piece_count(std::size_t rows) { return rows / piece_size(rows) + 1; }
+
+/// Calls `visit(piece, offset, rows, matrix)` on blocks that fit the cache.
+template <class Visit>
+void for_blocks(const Design& design, const Inputs& inputs, std::span<const Row> rows, std::size_t threads,
+                Visit visit) {
+  const std::size_t block = std::clamp<std::size_t>(16384 / design.width(), 128, 1024);
+  const std::size_t size = piece_size(rows.size());
+  parallel_for(piece_count(rows.size()), threads, [&](std::size_t piece) {
+    MatrixXd matrix;
+    const std::size_t end = std::min(rows.size(), (piece + 1) * size);
+    for (std::size_t offset = piece * size; offset < end; offset += block) {
+      const auto some = rows.subspan(offset, std::min(block, end - offset));
+      matrix.resize(std::ssize(some), static_cast<Index>(design.width()));
+      design.fill(inputs, some, matrix.data());
+      visit(piece, offset, some, matrix);
+    }
+  });
+}
+
+ArrayXd picked(std::span<const double> values, std::span<const Row> rows) {
+  ArrayXd found = ArrayXd::Ones(std::ssize(rows));
+  for (Index i = 0; i < found.size() && !values.empty(); ++i)
+    found[i] = values[rows[static_cast<std::size_t>(i)]];
+  return found;
+}
+
+ArrayXd means_at(Family family, const ArrayXd& predictors) {
+  if (family == Family::linear) return predictors;
+  const ArrayXd odds = predictors.max(-steepest).min(steepest).exp();
+  return family == Family::logistic ? ArrayXd(odds / (1 + odds)) : odds;
+}
+
+/// The first columns that span all, by Cholesky's method without pivoting.
+std::vector<Index> independent_columns(const MatrixXd& gram) {
+  constexpr double tolerance = 1e-11;
+  std::vector<Index> kept;
+  MatrixXd root = MatrixXd::Zero(gram.rows(), gram.rows());
+  for (Index column = 0; column < gram.rows(); ++column) {
+    const VectorXd rest =
+        gram.col(column) - root.leftCols(column) * root.row(column).head(column).transpose();
+    if (!(rest[column] > tolerance * gram(column, column))) continue;
+    root.col(column) = rest / std::sqrt(rest[column]);
+    kept.push_back(column);
+  }
+  return kept;
+}
+
+}  // namespace
+
+class Glm::Solver {
+ public:
+  explicit Solver(Glm& glm)
+      : glm_(glm),
+        design_(*glm.design_),
+        training_(glm.training_),
+        width_(static_cast<Index>(design_.width())),
+        beta_(VectorXd::Zero(width_)),
+        penalties_(design_.groups(), 10) {
+    // Even main effects are shrunk a little in a flexible design, so that it always has a finite fit.
+    penalties_[0] = !design_.is_flexible() ? 0 : training_.family == Family::linear ? 1e-6 : 0.25;
+  }
+
+  void fit() {
+    const std::span<const Row> rows = training_.rows;
+    double total = 0;
+    for (const Row row : rows) total += training_.response[row];
+    const double mean = total / static_cast<double>(rows.size());
+    const double share = std::clamp(mean, 1e-9, 1 - 1e-9);
+    beta_[0] = training_.family == Family::linear     ? mean
+               : training_.family == Family::logistic ? std::log(share / (1 - share))
+                                                      : std::log(std::max(mean, 1e-9));
+    // A fit to a few of many rows saves most passes over them all.
+    if (constexpr std::size_t thinning = 17;
+        training_.family != Family::linear && rows.size() > 3000 * thinning) {
+      Rows few;
+      for (std::size_t i = 0; i < rows.size(); i += thinning) few.push_back(rows[i]);
+      const VectorXd cold = beta_;
+      iterate(few);
+      if (std::exchange(glm_.separated_, std::nullopt)) beta_ = cold;
+    }
+    iterate(rows);
+    glm_.coefficients_.assign(beta_.begin(), beta_.end());
+    glm_.covariance_.assign(inverse_.data(), inverse_.data() + inverse_.size());
+  }
+
+ private:
+  struct Sums {
+    MatrixXd gram;
+    VectorXd score;
+    VectorXd reach;  ///< The largest magnitude in each column.
+    double squares = 0;
+    double weight = 0;
+  };
+
+  Sums pass(std::span<const Row> rows, bool first) const {
+    std::vector<Sums> pieces(piece_count(rows.size()), {MatrixXd::Zero(width_, width_),
+                                                        VectorXd::Zero(width_), VectorXd::Zero(width_)});
+    const Family family = training_.family;
+    for_blocks(design_, training_.inputs, rows, training_.threads,
+               [&](std::size_t piece, std::size_t /*offset*/, std::span<const Row> some, MatrixXd& x) {
+                 Sums& sums = pieces[piece];
+                 const ArrayXd means = means_at(family, x * beta_);
+                 ArrayXd weights = picked(training_.weights, some);
+                 const ArrayXd residuals = picked(training_.response, some) - means;
+                 sums.score.noalias() += x.transpose() * VectorXd(weights * residuals);
+                 sums.squares += (weights * residuals.square()).sum();
+                 sums.weight += weights.sum();
+                 if (family != Family::linear) {
+                   weights *= family == Family::logistic ? ArrayXd(means * (1 - means)) : means;
+                   for (Index j = 0; first && j < width_; ++j)
+                     sums.reach[j] = std::max(sums.reach[j], x.col(j).cwiseAbs().maxCoeff());
+                 }
+                 if (family != Family::linear || !training_.weights.empty())
+                   x.array().colwise() *= ArrayXd(weights.sqrt());
+                 sums.gram.selfadjointView<Eigen::Lower>().rankUpdate(x.transpose());
+               });
+    Sums all = pieces.front();
+    for (const Sums& piece : std::span(pieces).subspan(1)) {
+      all.gram += piece.gram;
+      all.score += piece.score;
+      all.reach = all.reach.cwiseMax(piece.reach);
+      all.squares += piece.squares;
+      all.weight += piece.weight;
+    }
+    all.gram = MatrixXd(all.gram.selfadjointView<Eigen::Lower>());
+    if (!all.gram.allFinite() || !std::isfinite(all.squares))
+      throw InputError("the data hold numbers too large to fit a model to", "Rescale the largest column.");
+    return all;
+  }
+
+  VectorXd ridge() const {
+    VectorXd diagonal = VectorXd::Zero(width_);
+    for (Index j = 1; j < width_; ++j) diagonal[j] = penalties_[design_.group(static_cast<std::size_t>(j))];
+    return diagonal;
+  }
+
+  VectorXd newton_step(const Sums& sums) {
+    const VectorXd diagonal = ridge();
+    MatrixXd information = sums.gram;
+    information.diagonal() += diagonal;
+    const auto& kept = glm_.kept_;
+    const auto rank = std::ssize(kept);
+    inverse_ = MatrixXd::Zero(width_, width_);
+    inverse_(kept, kept) =
+        MatrixXd(MatrixXd(information(kept, kept)).ldlt().solve(MatrixXd::Identity(rank, rank)));
+    return inverse_ * (sums.score - diagonal.cwiseProduct(beta_));
+  }
+
+  /// MacKay's update: a group's penalty is the noise variance over the variance of its coefficients.
+  void tune(const Sums& sums) {
+    // A lone coefficient survives if its squared t exceeds this. Of more candidates, more would by luck.
+    const double caution = std::max(1.5, std::log(static_cast<double>(penalties_.size())));
+    const VectorXd step = newton_step(sums);
+    const VectorXd next = beta_ + step;
+    const VectorXd freedom = 1 - ridge().array() * inverse_.diagonal().array();
+    Numbers used(penalties_.size());
+    Numbers squares(penalties_.size());
+    for (Index j = 0; j < width_; ++j) {
+      used[design_.group(static_cast<std::size_t>(j))] += freedom[j];
+      squares[design_.group(static_cast<std::size_t>(j))] += next[j] * next[j];
+    }
+    const double left = sums.squares - 2 * step.dot(sums.score) + step.dot(sums.gram * step);
+    const double noise = training_.family == Family::logistic
+                             ? 1
+                             : std::max(0.0, training_.family == Family::linear ? left : sums.squares) /
+                                   std::max(1.0, sums.weight - freedom.sum());
+    for (std::size_t group = 1; group < penalties_.size(); ++group)
+      penalties_[group] =
+          std::clamp(caution * noise * used[group] / (squares[group] + 1e-300), 1e-3, 1e4 * sums.weight);
+  }
+
+  void iterate(std::span<const Row> rows) {
+    constexpr int most_passes = 60;
+    constexpr int tuned_passes = 4;
+    const bool linear = training_.family == Family::linear;
+    // Convergence is quadratic, so the step after this leaves an error far below the standard error.
+    const double close = design_.is_flexible()
+                             ? 0.05
+                             : std::clamp(std::pow(1e-6 * static_cast<double>(rows.size()), 2), 1e-8, 1.0);
+    VectorXd step = VectorXd::Zero(width_);
+    VectorXd reach;
+    double gain = 0;
+    Index runaway = 0;
+    for (int passes = 0; passes < most_passes; ++passes) {
+      const Sums sums = pass(rows, passes == 0);
+      if (passes == 0) {
+        reach = sums.reach;
+        glm_.kept_.resize(design_.width());
+        std::iota(glm_.kept_.begin(), glm_.kept_.end(), 0);
+        if (!design_.is_flexible()) glm_.kept_ = independent_columns(sums.gram);
+      } else if (step.dot(sums.score - ridge().cwiseProduct(beta_)) < -gain) {
+        step /= 2;  // It overshot.
+        gain /= 2;
+        beta_ -= step;
+        continue;
+      }
+      const bool tuning = design_.groups() > 1 && passes < tuned_passes;
+      for (int round = 0; tuning && round < (linear ? 10 : 3); ++round) tune(sums);
+      step = newton_step(sums);
+      gain = step.dot(sums.score - ridge().cwiseProduct(beta_));
+      beta_ += step;
+      if (linear) return;
+      // Where rows are separated, the likelihood settles while a coefficient keeps growing.
+      VectorXd moves = step.cwiseAbs().cwiseProduct(reach);
+      const bool moving = moves.maxCoeff() > 0.2 && !design_.is_flexible();
+      if (gain < close && !moving && !tuning) return;
+      if (width_ > 1) moves[0] = 0;
+      moves.maxCoeff(&runaway);
+      if (gain < 1e-9 && !tuning) break;
+    }
+    if (!design_.is_flexible()) glm_.separated_ = design_.name(static_cast<std::size_t>(runaway));
+  }
+
+  Glm& glm_;
+  const Design& design_;
+  const Training& training_;
+  Index width_;
+  VectorXd beta_;
+  Numbers penalties_;
+  MatrixXd inverse_;
+};
+
+Family family_for(std::span<const double> response) {
+  const auto is_binary = [](double value) { return value * (1 - value) == 0; };
+  return std::ranges::all_of(response, is_binary) ? Family::logistic : Family::linear;
+}
+
+double mean_at(Family family, double predictor) {
+  if (family == Family::linear) return predictor;
+  const double odds = std::exp(std::clamp(predictor, -steepest, steepest));
+  return family == Family::logistic ? odds / (1 + odds) : odds;
+}
+
+double slope_at(Family family, double mean) {
+  return family == Family::linear ? 1 : family == Family::logistic ? mean * (1 - mean) : mean;
+}
+
+Glm::Glm(std::shared_ptr<const Design> design, Training training)
+    : design_(std::move(design)), training_(std::move(training)) {
+  Solver(*this).fit();
+}
+
+std::vector<std::string> Glm::collinear() const {
+  std::vector<std::string> names;
+  for (std::size_t column = 0; column < design_->width(); ++column) {
+    if (!std::ranges::binary_search(kept_, static_cast<Index>(column)))
+      names.push_back(design_->name(column));
+  }
+  return names;
+}
+
+Numbers Glm::predictors(const Inputs& inputs, std::span<const Row> rows) const {
+  return times(coefficients_, inputs, rows);
+}
+
+Numbers Glm::times(const Numbers& coefficients, const Inputs& inputs, std::span<const Row> rows) const {
+  Numbers found(rows.size());
+  const VectorXd beta = as_vector(coefficients);
+  for_blocks(*design_, inputs, rows, training_.threads,
+             [&](std::size_t /*piece*/, std::size_t offset, std::span<const Row> /*some*/, MatrixXd& x) {
+               std::ranges::copy(VectorXd(x * beta), found.data() + offset);
+             });
+  return found;
+}
+
+Numbers Glm::means(const Inputs& inputs, std::span<const Row> rows) const {
+  Numbers found = predictors(inputs, rows);
+  for (double& value : found) value = mean_at(training_.family, value);
+  return found;
+}
+
+Numbers Glm::gradient(const Inputs& inputs, std::span<const Row> rows, std::span<const double> slopes) const {
+  std::vector<VectorXd> pieces(piece_count(rows.size()), VectorXd::Zero(std::ssize(coefficients_)));
+  for_blocks(*design_, inputs, rows, training_.threads,
+             [&](std::size_t piece, std::size_t offset, std::span<const Row> some, MatrixXd& x) {
+               pieces[piece].noalias() +=
+                   x.transpose() * VectorXd(as_vector(slopes.subspan(offset, some.size())));
+             });
+  for (const VectorXd& piece : std::span(pieces).subspan(1)) pieces.front() += piece;
+  return {pieces.front().begin(), pieces.front().end()};
+}
+
+Numbers Glm::direction(const Numbers& gradient) const {
+  const auto width = std::ssize(coefficients_);
+  const VectorXd found =
+      MatrixXd(MatrixXd::Map(covariance_.data(), width, width)) * VectorXd(as_vector(gradient));
+  return {found.begin(), found.end()};
+}
+
+Numbers Glm::sensitivities(const Numbers& gradient) const {
+  Numbers found = times(direction(gradient), training_.inputs, training_.rows);
+  for (std::size_t i = 0; i < found.size() && !training_.weights.empty(); ++i)
+    found[i] *= training_.weights[training_.rows[i]];
+  return found;
+}
+
+void Glm::add_influence(const Numbers& gradient, std::span<double> influence) const {
+  const VectorXd along = as_vector(direction(gradient));
+  const VectorXd beta = as_vector(coefficients_);
+  for_blocks(
+      *design_, training_.inputs, training_.rows, training_.threads,
+      [&](std::size_t /*piece*/, std::size_t /*offset*/, std::span<const Row> some, MatrixXd& x) {
+        const ArrayXd residuals = picked(training_.response, some) - means_at(training_.family, x * beta);
+        const ArrayXd moves = VectorXd(x * along).array() * residuals * picked(training_.weights, some);
+        for (Index i = 0; i < moves.size(); ++i) influence[some[static_cast<std::size_t>(i)]] += moves[i];
+      });
+}
+
+double inverse_form(const Numbers& matrix, const Numbers& vector) {
+  const auto size = std::ssize(vector);
+  const MatrixXd column = as_vector(vector);
+  return MatrixXd(MatrixXd(MatrixXd::Map(matrix.data(), size, size)).ldlt().solve(column))
+      .cwiseProduct(column)
+      .sum();
+}
+
+}  // namespace docalc

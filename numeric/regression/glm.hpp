@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include <docalc/numeric/regression/design.hpp>
+
+namespace docalc {
+
+/// Linear regression, logistic regression, or one with a log link for a response that is never negative.
+enum class Family : std::uint8_t { linear, logistic, log_linear };
+
+/// Logistic for a response of zeros and ones, and else linear.
+Family family_for(std::span<const double> response);
+/// The mean, from the linear predictor.
+double mean_at(Family family, double predictor);
+/// The derivative of the mean by the linear predictor, from the mean.
+double slope_at(Family family, double mean);
+
+/// What a regression is fitted to. The spans are indexed by row, and must outlive the fit.
+struct Training {
+  Inputs inputs;
+  Rows rows;
+  std::span<const double> response;
+  Family family = Family::linear;
+  std::span<const double> weights;  ///< Empty for all ones.
+  std::size_t threads = 0;
+};
+
+/// A generalised linear model, fitted by Newton's method. Sums run over fixed pieces of the rows, so that no
+/// result depends on the number of threads.
+class Glm {
+ public:
+  Glm(std::shared_ptr<const Design> design, Training training);
+
+  /// The columns left out because earlier ones determine them.
+  std::vector<std::string> collinear() const;
+  /// The column whose coefficient ran off, if some rows are predicted perfectly.
+  const std::optional<std::string>& separated() const { return separated_; }
+  std::size_t rank() const { return kept_.size(); }
+  const Training& training() const { return training_; }
+
+  Numbers predictors(const Inputs& inputs, std::span<const Row> rows) const;
+  Numbers means(const Inputs& inputs, std::span<const Row> rows) const;
+
+  /// The derivative, by the coefficients, of a statistic that has these derivatives by the rows' predictors.
+  Numbers gradient(const Inputs& inputs, std::span<const Row> rows, std::span<const double> slopes) const;
+  /// Adds how far each training row moves that statistic by moving the coefficients.
+  void add_influence(const Numbers& gradient, std::span<double> influence) const;
+  /// For each training row, the derivative of that statistic by the row's response.
+  Numbers sensitivities(const Numbers& gradient) const;
+
+ private:
+  class Solver;
+  Numbers direction(const Numbers& gradient) const;
+  Numbers times(const Numbers& coefficients, const Inputs& inputs, std::span<const Row> rows) const;
+
+  std::shared_ptr<const Design> design_;
+  Training training_;
+  Numbers coefficients_;
+  std::vector<std::ptrdiff_t> kept_;
+  Numbers covariance_;  ///< The inverse of the information, with zeros for columns left out.
+  std::optional<std::string> separated_;
+};
+
+/// v' M^-1 v for a symmetric matrix, with directions in which it is singular left out.
+double inverse_form(const Numbers& matrix, const Numbers& vector);
+
+}  // namespace docalc

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include <docalc/numeric/regression/design.hpp>
+#include <docalc/numeric/regression/work.hpp>
+
+namespace docalc {
+
+/// Flexible regressions whose prediction for a row comes from a model that never saw that row, so that
+/// overfitting cannot bias what is estimated from them (Chernozhukov and others 2018).
+///
+/// Where the variables are discrete and every stratum has rows, the strata's means need no such care, and are
+/// used as they are.
+class Learner {
+ public:
+  struct Fit {
+    std::vector<Numbers> means;  ///< For each setting, of every row of the sample.
+    bool exact = false;          ///< They are the strata's means.
+  };
+
+  Learner(const Sample& sample, Work work);
+
+  /// Learns the response from these rows, and predicts it for all under each setting of some variables.
+  Fit predict(std::span<const double> response, const NodeSet& variables, const Rows& rows,
+              const std::vector<Setting>& settings = {{}});
+
+  /// False while strata's means have been enough.
+  bool has_cross_fitted() const { return !designs_.empty(); }
+
+  /// The least that a learned probability is taken to be when it divides, for an event as common as this.
+  /// It vanishes as rows are added (Gruber and others 2022).
+  double floor(double share) const;
+
+ private:
+  std::optional<Numbers> stratum_means(std::span<const double> response, const NodeSet& variables,
+                                       const Rows& rows) const;
+
+  const Sample& sample_;
+  Work work_;
+  std::vector<Rows> shuffles_;
+  std::map<NodeSet, std::shared_ptr<const Design>> designs_;
+};
+
+}  // namespace docalc

@@ -1,0 +1,129 @@
+#include <cmath>
+
+#include <docalc/api/estimate.hpp>
+#include <docalc/numeric/regression/work.hpp>
+#include <doctest/doctest.h>
+
+#include "support/problems.hpp"
+
+namespace docalc {
+namespace {
+
+/// A confounder Z, a binary treatment X, a treatment of three arms T, a dose D, and outcomes Y and binary B.
+struct Rowset {
+  std::map<std::string, Numbers> columns;
+
+  explicit Rowset(std::size_t rows) {
+    Draws random(7, 0);
+    for (std::size_t row = 0; row < rows; ++row) {
+      const double z = 4 * random.uniform() - 2;
+      const double x = random.uniform() < (std::abs(z) > 1 ? 0.75 : 0.25) + 0.05 * z ? 1 : 0;
+      const double d = 0.2 * z + 2 * (random.uniform() + random.uniform() + random.uniform()) - 3;
+      const double y = x + d + (std::abs(z) > 1 ? 3 : 0) + z + random.uniform();
+      for (const auto& [name, value] :
+           std::map<std::string, double>{{"Z", z},
+                                         {"X", x},
+                                         {"T", x + (d > 0 ? 1 : 0)},
+                                         {"D", d},
+                                         {"Y", y},
+                                         {"B", y * random.uniform() > 1 ? 1 : 0}}) {
+        columns[name].push_back(value);
+      }
+    }
+  }
+
+  /// With `counts`, each row stands for that many.
+  EstimateRow estimate(const std::string& text, EstimateOptions options, const Numbers& counts = {}) const {
+    Frame frame;
+    for (const auto& [name, values] : columns) frame.columns.push_back({name, std::span(values)});
+    if (!counts.empty()) {
+      frame.columns.push_back({"n", std::span(counts)});
+      options.weight = "n";
+    }
+    return docalc::estimate(test::problem_of(text), Data(frame), options).estimates.front().rows.front();
+  }
+};
+
+const std::string effect_of_x = "dag { Z -> {X Y} X -> Y } query E[Y | do(X=1)] - E[Y | do(X=0)]";
+
+TEST_CASE("a standard error is that of the estimate's numerical derivatives by the rows") {
+  constexpr std::size_t rows = 120;
+  constexpr double copies = 6;
+  const Rowset data(rows);
+  for (const std::string text :
+       {effect_of_x.c_str(), "dag { Z -> {X B} X -> B } query E[B | do(X=1)] / E[B | do(X=0)]",
+        "dag { Z -> {X Y} X -> Y } query E[Y[X=1] | X=1] - E[Y[X=0] | X=1]",
+        "dag { Z -> {T Y} T -> Y } query E[Y | do(T=2)] - E[Y | do(T=0)]"}) {
+    for (const std::string method : {"regression", "ipw", "aipw"}) {
+      double squares = 0;
+      for (std::size_t row = 0; row < rows; ++row) {
+        Numbers more(rows, copies);
+        Numbers fewer = more;
+        ++more[row];
+        --fewer[row];
+        const double change =
+            data.estimate(text, {method}, more).estimate - data.estimate(text, {method}, fewer).estimate;
+        squares += std::pow(change / 2 * copies, 2);
+      }
+      CAPTURE(text);
+      CAPTURE(method);
+      CHECK(data.estimate(text, {method}).std_error / std::sqrt(squares) ==
+            doctest::Approx(1).epsilon(0.005));
+    }
+  }
+}
+
+TEST_CASE("the default is right where confounding is a step, and linear models are not") {
+  const Rowset data(3000);
+  const EstimateRow learned = data.estimate(effect_of_x, {});
+  CHECK(std::abs(learned.estimate - 1) < 3 * learned.std_error);
+  CHECK(learned.std_error < 0.06);
+  CHECK(data.estimate(effect_of_x, {"aipw"}).interval.lower > 2);
+}
+
+TEST_CASE("a dose's effect is found by every method") {
+  const Rowset data(2000);
+  for (const std::string method : {"regression", "ipw", "aipw", "dml", "plugin"}) {
+    const EstimateRow row =
+        data.estimate("dag { {Z X} -> {D Y} D -> Y } query E[Y | do(D=1)] - E[Y | do(D=0)]",
+                      {.method = method, .replicates = 20});
+    CAPTURE(method);
+    CHECK(std::abs(row.estimate - 1) < 3.5 * row.std_error);
+    CHECK(row.std_error < 0.2);
+  }
+}
+
+TEST_CASE("no result depends on the number of threads") {
+  const Rowset data(20'000);
+  for (const std::string method : {"aipw", "dml", "plugin"}) {
+    const EstimateRow one = data.estimate(effect_of_x, {.method = method, .replicates = 20, .threads = 1});
+    const EstimateRow three = data.estimate(effect_of_x, {.method = method, .replicates = 20, .threads = 3});
+    CHECK(one.estimate == three.estimate);
+    CHECK(one.std_error == three.std_error);
+  }
+}
+
+TEST_CASE("terms that span the same columns give the same estimate") {
+  const Rowset data(300);
+  const auto with = [&](const std::string& terms) {
+    return data
+        .estimate("dag { {Z B} -> {X Y} X -> Y } query E[Y | do(X=1)] - E[Y | do(X=0)]",
+                  {.method = "regression", .outcome_terms = terms})
+        .estimate;
+  };
+  const double expected = with("X + Z + Z^2 + B + X:Z + X:B");
+  for (const std::string terms :
+       {"Y ~ X * (Z + B) + I(Z^2)", "~ 1 + X + poly(z, 2) + factor(B) + I(X * Z) + X:C(B)",
+        "X + Z + I((Z + 3)**2) + `B` + (Z + B):X + I(2 * Z - B)"}) {
+    CAPTURE(terms);
+    CHECK(with(terms) == doctest::Approx(expected).epsilon(1e-9));
+  }
+  for (const std::string terms : {"", "X +", "X + Z + B + log(Z)", "X + Z - B", "X + (Z + B)^2",
+                                  "X + B + ns(Z)", "X + Z + Q", "X + sin(Z)", "Z + B", "X + Z"}) {
+    CAPTURE(terms);
+    CHECK_THROWS_AS(with(terms), InputError);
+  }
+}
+
+}  // namespace
+}  // namespace docalc

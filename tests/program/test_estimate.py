@@ -1,0 +1,148 @@
+"""docalc estimate, on data whose answers can be worked out by hand, and on bad data."""
+
+import random
+import unittest
+from xml.etree import ElementTree
+
+from program import ProgramTest
+
+EFFECT = "query E[Y | do(X=1)] - E[Y | do(X=0)]"
+BACK_DOOR = "dag { Z -> {X Y} X -> Y } " + EFFECT
+INSTRUMENT = "dag { Z -> X -> Y X <-> Y } " + EFFECT
+# Within Z=0 the risks are 0.2 and 0.4; within Z=1, 0.5 and 0.9. Half of all rows, and 0.8 of the treated, have Z=1.
+COUNTS = "Z,X,Y,n\n0,0,0,64\n0,0,1,16\n0,1,0,12\n0,1,1,8\n1,0,0,10\n1,0,1,10\n1,1,0,8\n1,1,1,72\n"
+
+
+def rows(header, row, count=400):
+    source = random.Random(1)
+    return header + "\n" + "".join(",".join(map(str, row(source))) + "\n" for _ in range(count))
+
+
+def confounded(source):
+    z = source.gauss(0, 1)
+    x = int(z + 2 * source.gauss(0, 1) > 0)
+    return z, x, x + z + source.gauss(0, 1)
+
+
+class EstimateTest(ProgramTest):
+    def words(self, graph, data, *options):
+        return "estimate", self.write("q.causal", graph), "--data", self.write("d.csv", data), *options
+
+    def answer(self, graph, data, *options, code=0):
+        return self.json_lines(*self.words(graph, data, *options), code=code)[0]
+
+    def refusal(self, graph, data, *options, code=2):
+        done = self.run_docalc(*self.words(graph, data, *options), code=code)
+        self.assertEqual(done.stdout, "")
+        return done.stderr
+
+    def test_all_methods_agree_on_a_table(self):
+        for query, expected in {
+            "E[Y | do(X=1)] - E[Y | do(X=0)]": 0.3,
+            "P(Y=1 | do(X=yes)) / P(Y=1 | do(X=no))": 0.65 / 0.35,
+            "E[Y[X=1] - Y[X=0] | X=1]": 0.36,
+            "E[Y | do(X=1), Z=1] - E[Y | do(X=0), Z=1]": 0.4,
+            "P(Y | do(X))": 0.3,
+        }.items():
+            for method in ("regression", "ipw", "aipw", "dml", "plugin"):
+                with self.subTest(query=query, method=method):
+                    answer = self.answer(BACK_DOOR, COUNTS, "--weight", "n", "--query", query, "--method", method)
+                    self.assertAlmostEqual(answer["estimate"], expected, 6)
+                    self.assertEqual(answer["rows_used"], 200)
+
+    def test_the_report(self):
+        answer = self.answer(BACK_DOOR, COUNTS + "0,NA,1,5\n", "--weight", "n")
+        self.assertAlmostEqual(answer["naive"], 0.54)
+        self.assertEqual((answer["adjusted_for"], answer["rows_dropped"]), (["Z"], 1))
+        self.assertAlmostEqual(answer["overlap"][0]["effective_sample_size"], 64)
+        self.assertAlmostEqual(answer["balance"][0]["raw"], 1.2)
+        self.assertAlmostEqual(answer["balance"][0]["weighted"], 0)
+
+    def test_front_door_and_mediation_on_a_table(self):
+        table = COUNTS.replace("Z,X", "X,M")
+        front_door = 0.6 * ((0.4 + 0.9) / 2 - (0.2 + 0.5) / 2)
+        direct = 0.8 * (0.5 - 0.2) + 0.2 * (0.9 - 0.4)
+        for graph, expected in {
+            "dag { X -> M -> Y X <-> Y } " + EFFECT: front_door,
+            "dag { X -> M -> Y X -> Y } query E[Y[X=1, M=M[X=0]]] - E[Y[X=0]]": direct,
+        }.items():
+            learned, general = (self.answer(graph, table, "--weight", "n", "--method", m) for m in ("dml", "plugin"))
+            self.assertAlmostEqual(learned["estimate"], expected)
+            self.assertAlmostEqual(general["estimate"], expected)
+            self.assertAlmostEqual(learned["std_error"] / general["std_error"], 1, delta=0.2)
+
+    def test_a_file_for_each_source(self):
+        self.write("trial.csv", COUNTS.replace("\n0,", "\nlow,").replace("\n1,", "\nhigh,"))
+        self.write("target.csv", "Z,n\nhigh,30\nlow,10\n")
+        self.write(
+            "q.causal",
+            'dag { T [transport] T -> Z -> Y X -> Y X <-> Y }\nknown P(Z) from "target.csv"\n'
+            'known P(Y, Z | do(X), T) from "trial.csv"\n' + EFFECT,
+        )
+        answer = self.json_lines("estimate", "q.causal", "--weight", "n")[0]
+        self.assertAlmostEqual(answer["estimate"], 0.75 * 0.4 + 0.25 * 0.2)
+
+    def test_wald_ratio(self):
+        answer = self.answer(INSTRUMENT, COUNTS, "--weight", "n", "--method", "iv")
+        self.assertAlmostEqual(answer["estimate"], (0.82 - 0.24) / (0.8 - 0.2))
+        self.assertAlmostEqual(answer["first_stage_f"], 0.6**2 / (2 * 0.16 / 99))
+        self.assertIn("local", answer["assumptions"][0])
+        self.assertIn(
+            "only a difference",
+            self.refusal(INSTRUMENT, COUNTS + "1,1,1,1\n", "--method", "iv", "--query", "E[Y | do(X=1)]"),
+        )
+
+    def test_a_useless_instrument_gives_an_unbounded_interval(self):
+        data = rows("Z,X,Y", lambda source: (source.randrange(2), *confounded(source)[1:]))
+        answer = self.answer(INSTRUMENT, data, "--method", "iv")
+        self.assertEqual((answer["weak"], answer["interval"]), (True, [None, None]))
+
+    def test_not_identified(self):
+        text = self.run_docalc(*self.words(INSTRUMENT, COUNTS), code=3).stdout
+        for words in ("Not identifiable", "docalc bounds", "--method iv", "experiment"):
+            self.assertIn(words, text)
+        self.assertNotIn("estimate", self.answer(INSTRUMENT, COUNTS, code=3))
+
+    def test_dose_response_in_html(self):
+        data = rows('"<Z>",X,Y', lambda source: (lambda z, _, y: (z, y, 2 * y + z))(*confounded(source)))
+        graph = 'dag { "<Z>" -> {X Y} X -> Y X [exposure] Y [outcome] }'
+        for row in self.answer(graph, data, "--method", "regression")["rows"]:
+            self.assertAlmostEqual(row["estimate"], 2 * float(row["at"]["X"]), delta=0.15)
+        page = self.run_docalc(*self.words(graph, data, "--format", "html")).stdout
+        body = ElementTree.fromstring(page[page.index("<body") : page.index("</html>")])
+        self.assertEqual(len(body.findall(".//svg")), 2)
+        self.assertIn("<Z>", "".join(body.itertext()))
+
+    def test_bad_data(self):
+        good = rows("Z,X,Y", confounded)
+        self.assertIn("--latent Z", self.refusal(BACK_DOOR, good.replace("Z", "W")))
+        self.assertIn("line 402, column Y", self.refusal(BACK_DOOR, good + "1,1,lots\n"))
+        self.assertIn("line 2, column Y", self.refusal(BACK_DOOR, "Z,X,Y\n" + "0,0,a\n0,1,b\n" * 2))
+        self.assertIn("one arm only", self.refusal(BACK_DOOR, good.replace(",0,", ",1,")))
+        self.assertIn("has no value", self.refusal(BACK_DOOR, good, "--query", "E[Y | do(X=much)]"))
+
+    def test_separation_and_no_overlap(self):
+        data = rows("Z,X,Y", lambda source: (lambda z, _, y: (z, int(z > 0), y))(*confounded(source)))
+        self.assertRegex(
+            self.refusal(BACK_DOOR, data, "--method", "ipw", code=3), "perfect separation.*Z rules out.*line"
+        )
+        self.assertRegex(self.refusal(BACK_DOOR, data, code=3), "no overlap.*line .*column Z")
+        self.assertIn("model alone", self.answer(BACK_DOOR, data, "--method", "regression")["warnings"][0])
+        bare = COUNTS + "2,0,1,40\n"
+        self.assertRegex(self.refusal(BACK_DOOR, bare, "--weight", "n", code=3), "no row with X=1 has Z=2.*line 10")
+        treated = self.answer(BACK_DOOR, bare, "--weight", "n", "--query", "E[Y[X=1] - Y[X=0] | X=1]")
+        self.assertAlmostEqual(treated["estimate"], 0.36)
+
+    def test_collinear_terms_are_dropped_aloud(self):
+        data = rows("Z,X,Y", confounded)
+        answer = self.answer(BACK_DOOR, data, "--terms", "Z + I(2 * Z)")
+        self.assertRegex(answer["warnings"][0], "collinear.*2 \\* Z")
+        self.assertAlmostEqual(answer["estimate"], self.answer(BACK_DOOR, data, "--terms", "Z")["estimate"])
+
+    def test_a_biased_set_is_refused(self):
+        graph = "dag { X -> Y {X Y} -> Z } " + EFFECT
+        self.assertIn("would be biased", self.refusal(graph, COUNTS, "--adjust", "Z"))
+
+
+if __name__ == "__main__":
+    unittest.main()
