@@ -1,6 +1,9 @@
+#include <docalc/api/model/agreement.hpp>
+#include <docalc/api/named_queries.hpp>
 #include <docalc/api/problem.hpp>
 #include <docalc/base/error.hpp>
 #include <docalc/base/text.hpp>
+#include <docalc/parser/model/statements.hpp>
 #include <docalc/parser/query_file.hpp>
 #include <docalc/parser/resolve.hpp>
 #include <fmt/core.h>
@@ -49,8 +52,7 @@ void read_queries(Problem& problem, const QueryFile& file, const ProblemOptions&
   if (places.empty()) {
     for (const Span span : file.queries) places.push_back({problem.source, span});
   }
-  for (const Place& place : places)
-    problem.queries.push_back({read_expression(place, problem.graph()), place});
+  for (const Place& place : places) problem.queries.push_back(read_query(place, problem));
   problem.queries_stated = !places.empty();
   if (problem.queries_stated) return;
   if (auto marked = marked_query(problem.source, problem.diagram))
@@ -67,6 +69,35 @@ void read_knowledge(Problem& problem, const QueryFile& file) {
         read_distribution({problem.source, *known.term}, problem.graph()));
     problem.data_files.push_back(known.data);
   }
+}
+
+/// A BIF file has no statements but its model.
+QueryFile statements_of(const Source& source) {
+  return syntax::is_bif(source) ? QueryFile() : parse_query_file(source);
+}
+
+std::optional<ModelFile> model_of(const Source& source, const QueryFile& file) {
+  if (file.model) return read_model_block({source, *file.model});
+  return syntax::is_bif(source) ? std::optional(read_bif(source)) : std::nullopt;
+}
+
+void read_graph_and_model(Problem& problem, const QueryFile& file, const ProblemOptions& options) {
+  if (file.graph) problem.diagram = file.graph->build(options.undirected);
+  const bool has_graph = problem.graph().size() > 0;
+  std::optional<ModelFile> model = options.model ? model_of(*options.model, statements_of(*options.model))
+                                                 : model_of(problem.source, file);
+  if (options.model && !model)
+    throw InputError({*options.model}, "the file has no model",
+                     "It needs a model block, or must be a BIF file.");
+  if (!model && !has_graph)
+    throw InputError({problem.source}, "the file has no graph", "Add one, such as: dag { X -> Y }");
+  if (!model) return;
+  if (has_graph) {
+    hide(problem.diagram.graph, check_agreement(*model, problem.graph()));
+  } else {
+    problem.diagram = std::move(model->diagram);
+  }
+  problem.model = std::make_shared<Model>(std::move(model->model));
 }
 
 }  // namespace
@@ -95,9 +126,9 @@ NodeSet named_nodes(const Graph& graph, const std::vector<std::string>& lists, c
 }
 
 Problem load_problem(const Source& source, const ProblemOptions& options) {
-  const QueryFile file = parse_query_file(source);
-  if (!file.graph) throw InputError({source}, "the file has no graph", "Add one, such as: dag { X -> Y }");
-  Problem problem{source, file.graph->build(options.undirected)};
+  const QueryFile file = statements_of(source);
+  Problem problem{source};
+  read_graph_and_model(problem, file, options);
   hide(problem.diagram.graph, named_nodes(problem.graph(), options.latent, "--latent"));
   read_knowledge(problem, file);
   read_queries(problem, file, options);

@@ -17,6 +17,7 @@ struct Model;
 struct ProblemOptions {
   std::vector<std::string> queries;             ///< If there are any, they replace the file's.
   std::vector<std::string> latent;              ///< More nodes to hide: names, or lists of them with commas.
+  std::optional<Source> model;                  ///< A file whose model replaces this file's.
   Undirected undirected = Undirected::refused;  ///< Whether the job can work on an equivalence class.
 };
 
@@ -47,7 +48,7 @@ struct Problem {
 /// The nodes in an option's values: names, or lists of them with commas. Throws InputError.
 NodeSet named_nodes(const Graph& graph, const std::vector<std::string>& lists, const std::string& option);
 
-/// Reads a query file or a graph. Throws InputError.
+/// Reads a query file, a graph or a BIF file. Throws InputError.
 Problem load_problem(const Source& source, const ProblemOptions& options = {});
 
 }  // namespace docalc

@@ -3,7 +3,6 @@
 
 #include <docalc/base/error.hpp>
 #include <docalc/base/interrupt.hpp>
-#include <docalc/base/text.hpp>
 #include <docalc/numeric/exact/evaluator.hpp>
 #include <docalc/symbolic/print.hpp>
 #include <docalc/symbolic/substitution.hpp>
@@ -13,25 +12,14 @@ namespace docalc {
 
 using Kind = Expression::Kind;
 
-Code code_of(const std::string& variable, const std::vector<std::string>& values, const std::string& typed) {
-  const auto code = [&](auto found) { return static_cast<Code>(found - values.begin()); };
-  if (const auto same = std::ranges::find(values, typed); same != values.end()) return code(same);
-  const std::optional<Rational> number = Rational::parse(typed);
-  const std::string folded = case_folded(typed);
-  const auto alike = [&](const std::string& value) {
-    return number ? Rational::parse(value) == number : case_folded(value) == folded;
-  };
-  if (std::ranges::count_if(values, alike) == 1) return code(std::ranges::find_if(values, alike));
-  std::vector<std::string> shown;
-  shown.reserve(values.size());
-  for (const std::string& value : values)
-    shown.push_back(Rational::parse(value) ? value : printable(quoted_if_needed(value)));
-  throw InputError(fmt::format("{} has no value {}", variable, typed), fmt::format("Its values are {}.", listed(shown)));
-}
-
 Axis Evaluator::axis(Symbol symbol) const {
-  return {static_cast<std::uint32_t>(graph_.rank(symbol.variable)), symbol.primes,
-          static_cast<Code>(source_.values(symbol.variable).size())};
+  const auto size = static_cast<Code>(source_.values(symbol.variable).size());
+  if (size == 0) {
+    const std::string name = quoted_if_needed(graph_.name(symbol.variable));
+    throw InputError(fmt::format("{} is continuous, so its values cannot be listed", name),
+                     fmt::format("Ask for its mean, E[{0} | ...], or give it a value, as in {0}=1.", name));
+  }
+  return {static_cast<std::uint32_t>(graph_.rank(symbol.variable)), symbol.primes, size};
 }
 
 std::vector<Symbol> Evaluator::symbols(const Expression& expression) const {
@@ -62,7 +50,8 @@ Tensor Evaluator::compute(const Expression& expression, const Assignment& at) {
     case Kind::value:
       return numbers(expression.value().variable, slot(expression.value(), at));
     case Kind::term:
-      return term(expression.term(), at);
+      return source_.is_tabular(expression.term()) ? term(expression.term(), at)
+                                                   : cell_by_cell(expression, at);
     case Kind::ratio:
       return table(parts[0], at) / table(parts[1], at);
     case Kind::negation:
@@ -90,13 +79,15 @@ Slot Evaluator::slot(const Event& event, const Assignment& at) const {
   if (event.value.kind == Value::Kind::constant)
     return {.code = code_of(graph_.name(event.variable), values, event.value.constant)};
   // The outcome of an expectation goes innermost, where it is summed out at once.
-  if (!event.has_symbol()) return {Axis{std::numeric_limits<std::uint32_t>::max(), 0, static_cast<Code>(values.size())}};
+  if (!event.has_symbol())
+    return {Axis{std::numeric_limits<std::uint32_t>::max(), 0, static_cast<Code>(values.size())}};
   const auto found = at.find(event.symbol());
   return found == at.end() ? Slot{axis(event.symbol())} : Slot{.code = found->second};
 }
 
 Tensor Evaluator::term(const Term& term, const Assignment& at) const {
-  if (!term.is_expectation()) return source_.probability(term, [&](const Event& event) { return slot(event, at); });
+  if (!term.is_expectation())
+    return source_.probability(term, [&](const Event& event) { return slot(event, at); });
   const Slot outcome = slot(term.outcomes.front(), at);
   Tensor values = numbers(term.outcomes.front().variable, outcome);
   // The chances are undefined where the conditions are empty, but a zero among the values would hide that.
@@ -108,28 +99,35 @@ Tensor Evaluator::term(const Term& term, const Assignment& at) const {
   return Tensor::contract({chances, std::move(values)}, {*outcome.axis});
 }
 
+Tensor Evaluator::cell_by_cell(const Expression& term, Assignment at) const {
+  Axes axes;
+  for (const Symbol symbol : symbols(term)) {
+    if (!at.contains(symbol)) axes = united(axes, {axis(symbol)});
+  }
+  return Tensor::of_entries(axes, [&](std::size_t index) {
+    for (auto axis = axes.rbegin(); axis != axes.rend(); index /= (axis++)->size)
+      at[symbol_of(*axis)] = static_cast<Code>(index % axis->size);
+    return source_.value(ground(term, at).term());
+  });
+}
+
 Tensor Evaluator::numbers(Node variable, const Slot& slot) const {
   const std::vector<std::string>& values = source_.values(variable);
   const auto number = [&](std::size_t code) -> Number {
-    if (auto parsed = Rational::parse(values[code])) return *std::move(parsed);
-    const std::string name = quoted_if_needed(graph_.name(variable));
-    const std::string value = printable(quoted_if_needed(values[code]));
-    throw InputError(fmt::format("{} has no mean, because its value {} is not a number", name, value),
-                     fmt::format("Ask for the chance of a value, as in P({}={}).", name, value));
+    return required_number(graph_.name(variable), values[code]);
   };
   return slot.axis ? Tensor::of_entries({*slot.axis}, number) : Tensor(number(slot.code));
 }
 
 std::optional<Number> Evaluator::entry(const Tensor& table, const Assignment& at) const {
-  return table.at([&](Axis axis) { return at.at({graph_.order()[axis.rank], axis.copy}); });
+  return table.at([&](Axis axis) { return at.at(symbol_of(axis)); });
 }
 
 std::optional<Assignment> Evaluator::find(const Expression& expression, Assignment at, bool defined) {
   const Tensor entries = table(expression, at);
   const std::optional<std::vector<Code>> codes = entries.find(defined);
   if (!codes) return std::nullopt;
-  for (std::size_t i = 0; i < codes->size(); ++i)
-    at.emplace(Symbol{graph_.order()[entries.axes()[i].rank], entries.axes()[i].copy}, (*codes)[i]);
+  for (std::size_t i = 0; i < codes->size(); ++i) at.emplace(symbol_of(entries.axes()[i]), (*codes)[i]);
   for (const Symbol symbol : symbols(expression)) at.emplace(symbol, 0);
   return at;
 }

@@ -8,6 +8,7 @@
 
 #include <docalc/graph/graph.hpp>
 #include <docalc/numeric/exact/tensor.hpp>
+#include <docalc/numeric/exact/values.hpp>
 #include <docalc/symbolic/expression.hpp>
 
 namespace docalc {
@@ -28,15 +29,18 @@ using SlotOf = std::function<Slot(const Event&)>;
 class TermSource {
  public:
   virtual ~TermSource() = default;
-  /// The values of a variable, by code. Throws InputError if the source lacks the variable.
+  /// The values of a variable, by code; none if it is continuous. Throws InputError if the source lacks the
+  /// variable.
   virtual const std::vector<std::string>& values(Node variable) const = 0;
-  /// The term's probability, over the axes of its events. An expectation's outcome has an axis like any other.
+  /// The term's probability, over the axes of its events. An expectation's outcome has an axis like any
+  /// other.
   virtual Tensor probability(const Term& term, const SlotOf& slot_of) const = 0;
-};
 
-/// The index of the value that a user typed: the one spelt so, else the same number, else the only one that
-/// differs in letter case alone. Throws InputError with the values that exist.
-Code code_of(const std::string& variable, const std::vector<std::string>& values, const std::string& typed);
+  /// False for a term that `value` must give instead, one cell at a time, as continuous variables ask.
+  virtual bool is_tabular(const Term& /*term*/) const { return true; }
+  /// For a term with constants in place of all its symbols. Nothing if it is undefined.
+  virtual std::optional<Number> value(const Term& /*term*/) const { return std::nullopt; }
+};
 
 /// Computes expressions as contractions of their terms' tables. It remembers the parts that it has computed.
 /// Indicators are not among the symbols that it gives values to: a term names one or does not.
@@ -70,6 +74,8 @@ class Evaluator {
  private:
   Tensor compute(const Expression& expression, const Assignment& at);
   Tensor term(const Term& term, const Assignment& at) const;
+  Tensor cell_by_cell(const Expression& term, Assignment at) const;
+  Symbol symbol_of(Axis axis) const { return {graph_.order()[axis.rank], axis.copy}; }
   Slot slot(const Event& event, const Assignment& at) const;
   /// A variable's values as numbers.
   Tensor numbers(Node variable, const Slot& slot) const;

@@ -19,7 +19,8 @@ Scaled chance_of(const TwinNetwork& network, Arithmetic arithmetic) {
   // Whether two bounds meet cannot be told from rounded numbers.
   const DenseTable upper =
       network.chance(network.is_determined() ? arithmetic : Arithmetic::exact, TwinNetwork::End::upper);
-  if (network.is_determined()) return {Tensor::of_entries(upper.axes, [&](std::size_t i) { return upper[i]; }), upper.scale};
+  if (network.is_determined())
+    return {Tensor::of_entries(upper.axes, [&](std::size_t i) { return upper[i]; }), upper.scale};
   const DenseTable lower = network.chance(Arithmetic::exact, TwinNetwork::End::lower);
   const auto entry = [&](std::size_t i) -> std::optional<Number> {
     return upper[i] * upper.scale == lower[i] * lower.scale ? std::optional(upper[i]) : std::nullopt;
@@ -44,7 +45,8 @@ std::size_t TabularModel::row_count(const std::vector<std::size_t>& parents) con
   return rows;
 }
 
-std::vector<Code> TabularModel::parent_values(const std::vector<std::size_t>& parents, std::size_t row) const {
+std::vector<Code> TabularModel::parent_values(const std::vector<std::size_t>& parents,
+                                              std::size_t row) const {
   std::vector<Code> codes(parents.size());
   for (std::size_t i = parents.size(); i-- > 0;) {
     codes[i] = static_cast<Code>(row % variables[parents[i]].values.size());
@@ -61,7 +63,8 @@ ModelTerms::ModelTerms(const TabularModel& model, Graph graph, Arithmetic arithm
 }
 
 std::size_t ModelTerms::index(Node variable) const {
-  if (!indices_[variable]) throw InputError(fmt::format("the model has no variable {}", graph_.name(variable)));
+  if (!indices_[variable])
+    throw InputError(fmt::format("the model has no variable {}", graph_.name(variable)));
   return *indices_[variable];
 }
 
@@ -69,7 +72,7 @@ const std::vector<std::string>& ModelTerms::values(Node variable) const {
   return model_.variables[index(variable)].values;
 }
 
-Tensor ModelTerms::probability(const Term& term, const SlotOf& slot_of) const {
+TwinNetwork ModelTerms::network(const Term& term, const SlotOf& slot_of, bool with_outcomes) const {
   const Marks& marks = graph_.marks();
   ParallelWorlds parallel;
   std::vector<TwinNetwork::Fact> facts;
@@ -79,8 +82,7 @@ Tensor ModelTerms::probability(const Term& term, const SlotOf& slot_of) const {
                      selects ? Slot{.code = on_value(values(event.variable))} : slot_of(event)});
   };
   std::ranges::for_each(without(term.observations, marks.transport), add);
-  const std::size_t conditions = facts.size();
-  std::ranges::for_each(term.outcomes, add);
+  if (with_outcomes) std::ranges::for_each(term.outcomes, add);
 
   TwinNetwork::World population;
   const NodeSet named = variables(term.observations);
@@ -100,12 +102,13 @@ Tensor ModelTerms::probability(const Term& term, const SlotOf& slot_of) const {
       }
     }
   }
+  return {model_, worlds, facts, static_cast<std::uint32_t>(graph_.size())};
+}
 
-  const auto first_rank = static_cast<std::uint32_t>(graph_.size());
-  const Scaled top = chance_of({model_, worlds, facts, first_rank}, arithmetic_);
-  if (conditions == 0) return top.entries * Tensor(Number::in(arithmetic_, top.scale));
-  facts.resize(conditions);
-  const Scaled bottom = chance_of({model_, worlds, facts, first_rank}, arithmetic_);
+Tensor ModelTerms::probability(const Term& term, const SlotOf& slot_of) const {
+  const Scaled top = chance_of(network(term, slot_of, true), arithmetic_);
+  if (term.observations.empty()) return top.entries * Tensor(Number::in(arithmetic_, top.scale));
+  const Scaled bottom = chance_of(network(term, slot_of, false), arithmetic_);
   return top.entries / bottom.entries * Tensor(Number::in(arithmetic_, top.scale / bottom.scale));
 }
 

@@ -30,6 +30,8 @@ struct TabularModel {
   std::vector<Code> parent_values(const std::vector<std::size_t>& parents, std::size_t row) const;
 };
 
+class TwinNetwork;
+
 /// A model's terms, by variable elimination on the truncated factorisation of their ancestors.
 ///
 /// The graph's nodes are the model's variables of the same names, and the model may have more. An indicator
@@ -46,9 +48,13 @@ class ModelTerms : public TermSource {
   const std::vector<std::string>& values(Node variable) const override;
   Tensor probability(const Term& term, const SlotOf& slot_of) const override;
 
- private:
+  /// The variable's index in the model. Throws InputError if it has none.
   std::size_t index(Node variable) const;
+  /// The network of the term's conditions, and of its outcomes too if they are wanted.
+  TwinNetwork network(const Term& term, const SlotOf& slot_of, bool with_outcomes) const;
+  Arithmetic arithmetic() const { return arithmetic_; }
 
+ private:
   const TabularModel& model_;
   Graph graph_;
   Arithmetic arithmetic_;

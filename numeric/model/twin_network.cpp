@@ -6,7 +6,8 @@ namespace docalc {
 namespace {
 
 /// For each world, the variables whose values the facts depend on.
-std::vector<std::vector<bool>> needed_in(const TabularModel& model, const std::vector<TwinNetwork::World>& worlds,
+std::vector<std::vector<bool>> needed_in(const TabularModel& model,
+                                         const std::vector<TwinNetwork::World>& worlds,
                                          const std::vector<TwinNetwork::Fact>& facts) {
   std::vector needed(worlds.size(), std::vector<bool>(model.variables.size()));
   for (const TwinNetwork::Fact& fact : facts) needed[fact.world][fact.variable] = true;
@@ -43,8 +44,8 @@ class Cells {
     return cell[static_cast<std::size_t>(std::ranges::lower_bound(axes_, *slot.axis) - axes_.begin())];
   }
   /// The index in the variable's table.
-  std::size_t index(const TabularModel& model, const TabularVariable& variable, const std::vector<Slot>& family,
-                    const std::vector<Code>& cell) const {
+  std::size_t index(const TabularModel& model, const TabularVariable& variable,
+                    const std::vector<Slot>& family, const std::vector<Code>& cell) const {
     std::size_t row = 0;
     for (std::size_t i = 0; i < variable.parents.size(); ++i)
       row = row * model.variables[variable.parents[i]].values.size() + code(family[i], cell);
@@ -56,7 +57,8 @@ class Cells {
 };
 
 /// Fréchet's bound on the chance that a variable takes all these entries of its table at once.
-Rational joint_bound(const TabularVariable& variable, std::vector<std::size_t> entries, TwinNetwork::End end) {
+Rational joint_bound(const TabularVariable& variable, std::vector<std::size_t> entries,
+                     TwinNetwork::End end) {
   std::ranges::sort(entries);
   entries.erase(std::unique(entries.begin(), entries.end()), entries.end());
   const auto row = [&](std::size_t entry) { return entry / variable.values.size(); };
@@ -94,7 +96,8 @@ TwinNetwork::TwinNetwork(const TabularModel& model, const std::vector<World>& wo
         Family family;
         for (const std::size_t parent : variable.parents) family.push_back(slots[world][parent]);
         std::uint32_t copy = 0;
-        while (copy < families.size() && !std::equal(family.begin(), family.end(), families[copy].begin())) ++copy;
+        while (copy < families.size() && !std::equal(family.begin(), family.end(), families[copy].begin()))
+          ++copy;
         slots[world][index] = {Axis{rank, copy, static_cast<Code>(variable.values.size())}};
         family.push_back(slots[world][index]);
         if (copy == families.size()) families.push_back(std::move(family));
@@ -105,7 +108,7 @@ TwinNetwork::TwinNetwork(const TabularModel& model, const std::vector<World>& wo
       const Fact& fact = *at->second;
       const Slot old = slots[fact.world][index];
       if (!is_open(old)) {
-        equalities_.push_back({old, fact.value});
+        equalities_.push_back({index, {{old, fact.value}}});
         continue;
       }
       families[old.axis->copy].back() = fact.value;
@@ -140,12 +143,14 @@ DenseTable TwinNetwork::chance(Arithmetic arithmetic, End end) const {
     factors.push_back(DenseTable::of(cells.axes(), arithmetic, [&](const auto& cell) -> const Rational& {
       std::vector<std::size_t> entries;
       entries.reserve(copies.families.size());
-      for (const Family& family : copies.families) entries.push_back(cells.index(model_, variable, family, cell));
+      for (const Family& family : copies.families)
+        entries.push_back(cells.index(model_, variable, family, cell));
       return entry = joint_bound(variable, std::move(entries), end);
     }));
   }
-  for (const Family& pair : equalities_) {
-    const Cells cells({pair});
+  for (const Copies& equality : equalities_) {
+    const Family& pair = equality.families.front();
+    const Cells cells(equality.families);
     factors.push_back(DenseTable::of(cells.axes(), arithmetic, [&](const auto& cell) -> const Rational& {
       return entry = cells.code(pair[0], cell) == cells.code(pair[1], cell) ? 1 : 0;
     }));

@@ -11,7 +11,8 @@ namespace docalc {
 /// The factors whose contraction is the chance that some events, in any worlds, all happen.
 ///
 /// Only the events' ancestors take part. Worlds share a variable's copy wherever its parents are the same
-/// in them, by construction or because the events say so. With one world, this is the truncated factorisation.
+/// in them, by construction or because the events say so. With one world, this is the truncated
+/// factorisation.
 class TwinNetwork {
  public:
   /// Variables are the model's indices.
@@ -35,7 +36,6 @@ class TwinNetwork {
   enum class End : std::uint8_t { lower, upper };
   DenseTable chance(Arithmetic arithmetic, End end) const;
 
- private:
   /// A variable's parents and then the variable itself.
   using Family = std::vector<Slot>;
   struct Copies {
@@ -43,10 +43,18 @@ class TwinNetwork {
     std::vector<Family> families;
   };
 
+  /// One family each, parents first. Those of `coupled` are not among them.
+  const std::vector<Copies>& single() const { return single_; }
+  /// The variables that have several copies and no mechanism.
+  const std::vector<Copies>& coupled() const { return coupled_; }
+  /// Pairs of slots that must agree: what a variable already is, and what a fact says of it.
+  const std::vector<Copies>& equalities() const { return equalities_; }
+
+ private:
   const TabularModel& model_;
   std::vector<Copies> single_;
   std::vector<Copies> coupled_;
-  std::vector<Family> equalities_;
+  std::vector<Copies> equalities_;
   Axes hidden_;
 };
 

@@ -1,0 +1,255 @@
+#include <algorithm>
+#include <unordered_set>
+
+#include <docalc/api/at_place.hpp>
+#include <docalc/api/eval/rows.hpp>
+#include <docalc/base/text.hpp>
+#include <docalc/graph/reach.hpp>
+#include <docalc/numeric/exact/count_terms.hpp>
+#include <docalc/numeric/exact/dense.hpp>
+#include <docalc/proofs/derive.hpp>
+#include <docalc/symbolic/print.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+using Kind = Expression::Kind;
+
+/// Calls `visit` on each distinct part. A written-out formula shares parts, and may be far longer than they
+/// are many.
+void for_each_part(const Expression& whole, const std::function<void(const Expression&)>& visit) {
+  std::unordered_set<Expression> seen{whole};
+  for (std::vector<Expression> waiting{whole}; !waiting.empty();) {
+    const Expression next = waiting.back();
+    waiting.pop_back();
+    visit(next);
+    std::ranges::copy_if(next.parts(), std::back_inserter(waiting),
+                         [&](const Expression& part) { return seen.insert(part).second; });
+  }
+}
+
+/// The expression with its actions turned into observations, and with these further ones.
+Expression observing(const Expression& expression, const Events& more) {
+  if (expression.is(Kind::term)) {
+    const Term& term = expression.term();
+    return Expression::term(
+        {term.outcomes,
+         {},
+         joined(joined(term.actions, term.observations), without(more, variables(term.events())))});
+  }
+  std::vector<Expression> parts;
+  for (const Expression& part : expression.parts()) parts.push_back(observing(part, more));
+  return expression.with_parts(std::move(parts));
+}
+
+class DataEvaluation {
+ public:
+  DataEvaluation(const Problem& problem, const EvalOptions& options, KnownData& data, Evaluation& evaluation)
+      : graph_(problem.graph()),
+        knowledge_(problem.knowledge),
+        options_(options),
+        data_(data),
+        evaluation_(evaluation),
+        query_(evaluation.query.expression),
+        sample_(Term::of({graph_.marks().selection}).outcomes) {}
+
+  void run() {
+    evaluation_.method = Evaluation::Method::frequencies;
+    const std::optional<Expression> formula = identify();
+    if (!formula) return;
+    if (!options_.brief) choose_association();
+    const CountTerms terms(graph_, knowledge_, read(*formula),
+                           options_.floating ? Arithmetic::floating : Arithmetic::exact);
+    at_place(evaluation_.query.place, [&] {
+      Evaluator evaluator(graph_, terms);
+      check_constants(terms);
+      const Rows rows(evaluator, evaluation_);
+      compute(*formula, evaluator, rows);
+      if (!evaluation_.association) return;
+      std::vector<std::optional<Number>> values = rows.values(*evaluation_.association);
+      for (std::size_t i = 0; i < rows.size(); ++i) evaluation_.rows[i].association = std::move(values[i]);
+      add_strata(evaluator, rows);
+    });
+  }
+
+ private:
+  bool has_data(const Expression& expression) const {
+    return std::ranges::all_of(terms_of(expression), [&](const Expression& term) {
+      const std::optional<std::size_t> source = knowledge_.source_of(term.term().shape());
+      return source && !term.term().is_counterfactual() && data_.has(*source);
+    });
+  }
+
+  std::optional<Expression> identify() {
+    if (knowledge_.experiments) {
+      throw InputError("no file can hold all that known experiments stands for",
+                       "List the experiments that were run: known P(Y | do(X)) from \"trial.csv\".");
+    }
+    if (knowledge_.covers(graph_, query_)) return query_;
+    const Answer& answer = evaluation_.answer.emplace(derive(graph_, knowledge_, query_));
+    if (answer.identification) return answer.identification->written_out().right();
+    evaluation_.reason = fmt::format("{} {} Run docalc bounds for the range that the data allow.",
+                                     answer.status == Status::not_identifiable
+                                         ? "It is not identifiable, so no data of this kind fix its value."
+                                         : "No formula for it was found.",
+                                     answer.reason);
+    return std::nullopt;
+  }
+
+  void choose_association() {
+    const std::vector<Expression> terms = terms_of(query_);
+    if (std::ranges::all_of(terms, [](const Expression& term) { return term.term().actions.empty(); }))
+      return;
+    for (const Events& more : {Events(), sample_}) {
+      if (const Expression seen = observing(query_, more); !evaluation_.association && has_data(seen))
+        evaluation_.association = seen;
+    }
+  }
+
+  /// Reads the columns that are needed and no others, as a missing value in any of them drops its row.
+  std::vector<std::shared_ptr<const Counts>> read(const Expression& formula) {
+    std::vector<NodeSet> columns(knowledge_.distributions.size());
+    NodeSet unread;
+    for (const Symbol symbol : query_.free_symbols()) unread.insert(symbol.variable);
+    const auto note = [&](const Expression& part) {
+      for (const Symbol symbol : part.bound()) unread.insert(symbol.variable);
+      if (part.is(Kind::term))
+        columns[knowledge_.source_of(part.term().shape()).value()] |= part.term().shape().variables();
+    };
+    for_each_part(formula, note);
+    if (evaluation_.association) for_each_part(*evaluation_.association, note);
+    for (const NodeSet& read : columns) unread -= read;
+    std::vector<std::shared_ptr<const Counts>> counts(columns.size());
+    for (std::size_t source = 0; source < columns.size(); ++source) {
+      if (data_.has(source))
+        columns[source] |= (unread & knowledge_.distributions[source].variables()) - graph_.indicators();
+      unread -= columns[source];
+      if (columns[source].empty()) continue;
+      counts[source] = data_.counts(source, columns[source]);
+      evaluation_.data.push_back(data_.use_of(*counts[source]));
+      read_ |= columns[source];
+    }
+    counts_ = counts;
+    return counts;
+  }
+
+  /// A formula need not mention an action that has no effect, but a value that does not exist is still a
+  /// slip.
+  void check_constants(const CountTerms& terms) const {
+    for (const Expression& term : terms_of(query_)) {
+      for (const Event& event : only(term.term().events(), read_)) {
+        if (event.value.kind == Value::Kind::constant)
+          code_of(graph_.name(event.variable), terms.values(event.variable), event.value.constant);
+      }
+    }
+  }
+
+  void compute(const Expression& formula, Evaluator& evaluator, const Rows& rows) {
+    constexpr std::size_t most_explained = 20;
+    for (const Symbol symbol : evaluator.symbols(formula)) {
+      if (!query_.mentions(symbol)) evaluation_.spare.push_back(symbol);
+    }
+    std::vector<Rows::Found> found = rows.formula_values(formula);
+    std::size_t explained = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      Evaluation::Row& row = evaluation_.rows[i];
+      row.value = std::move(found[i].value);
+      if (!row.value) {
+        if (explained++ < most_explained)
+          row.reason = explain(evaluator, evaluator.gap(formula, found[i].at));
+        continue;
+      }
+      if (options_.floating) row.value = Number(row.value->to_double());
+      for (const Symbol symbol : evaluation_.spare)
+        row.any_value.push_back(evaluator.source().values(symbol.variable)[found[i].at.at(symbol)]);
+    }
+  }
+
+  std::string explain(const Evaluator& evaluator, const Expression& gap) const {
+    constexpr std::size_t most_levels = 20;
+    if (!gap.is(Kind::term)) return zero_divisor(graph_, gap);
+    const Term& term = gap.term();
+    const Events cell = without(joined(term.actions, term.observations), graph_.indicators());
+    std::string reason = fmt::format(
+        "Positivity fails: {} is needed, but no row of {} has {}.", printable(to_text(graph_, gap)),
+        counts_[*knowledge_.source_of(term.shape())]->source, events_text(graph_, cell));
+    for (const Event& event : cell) {
+      const std::size_t levels = evaluator.source().values(event.variable).size();
+      if (levels > most_levels)
+        return reason + fmt::format(" {} has {} values: merge some, or let docalc estimate fit a model.",
+                                    graph_.name(event.variable), levels);
+    }
+    return reason;
+  }
+
+  /// The strata of the variables that the formula sums over, if they come before the actions.
+  void add_strata(Evaluator& evaluator, const Rows& rows) {
+    if (!evaluation_.answer) return;
+    NodeSet adjusted;
+    for_each_part(evaluation_.answer->identification->formula(), [&](const Expression& part) {
+      for (const Symbol symbol : part.bound()) adjusted.insert(symbol.variable);
+    });
+    for (const Expression& term : terms_of(query_)) {
+      const Shape shape = term.term().shape();
+      if (adjusted.intersects(descendants(graph_, shape.actions) | shape.variables())) return;
+    }
+    const Events strata = Term::of({adjusted}).outcomes;
+    const Expression within = observing(*evaluation_.association, strata);
+    const Expression share = Expression::term(
+        {strata, {}, only(terms_of(within).front().term().observations, graph_.indicators())});
+    const auto is_read = [&](const Expression& term) {
+      const auto& counts = counts_[*knowledge_.source_of(term.term().shape())];
+      const auto has = [&](Node node) {
+        return std::ranges::count(counts->variables, graph_.name(node), &Counts::Variable::name) > 0;
+      };
+      return counts && std::ranges::all_of(term.term().shape().variables() - graph_.indicators(), has);
+    };
+    if (adjusted.empty() || !has_data(within * share) ||
+        !std::ranges::all_of(terms_of(within * share), is_read))
+      return;
+
+    Axes axes;
+    std::vector<Code> sizes;
+    for (const Node node : adjusted) sizes.push_back(axes.emplace_back(evaluator.axis({node})).size);
+    if (cell_count(axes) > Evaluation::most_strata) {
+      evaluation_.notes.push_back(fmt::format("The {:.0f} strata of {} are too many to show.",
+                                              cell_count(axes), listed(graph_.names(adjusted))));
+      return;
+    }
+    const Tensor shares = evaluator.table(share);
+    const Tensor table = evaluator.table(within);
+    std::vector<Code> codes(sizes.size());
+    do {
+      Assignment stratum;
+      for (std::size_t i = 0; i < codes.size(); ++i) stratum[strata[i].symbol()] = codes[i];
+      const Number size = evaluator.entry(shares, stratum).value();
+      if (size.sign() == 0) continue;
+      evaluation_.strata.push_back({evaluator.ground(share, stratum).term().outcomes, size});
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        Assignment at = rows.at(i);
+        at.insert(stratum.begin(), stratum.end());
+        evaluation_.rows[i].strata.push_back(evaluator.entry(table, at));
+      }
+    } while (next_cell(codes, sizes));
+  }
+
+  const Graph& graph_;
+  const Knowledge& knowledge_;
+  const EvalOptions& options_;
+  KnownData& data_;
+  Evaluation& evaluation_;
+  const Expression& query_;
+  Events sample_;  ///< The selection indicators.
+  std::vector<std::shared_ptr<const Counts>> counts_;
+  NodeSet read_;
+};
+
+}  // namespace
+
+void eval_on_data(const Problem& problem, const EvalOptions& options, KnownData& data,
+                  Evaluation& evaluation) {
+  DataEvaluation(problem, options, data, evaluation).run();
+}
+
+}  // namespace docalc

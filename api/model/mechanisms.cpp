@@ -1,0 +1,307 @@
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include <docalc/api/at_place.hpp>
+#include <docalc/api/model/mechanisms.hpp>
+#include <docalc/api/model/reading.hpp>
+#include <docalc/base/error.hpp>
+#include <docalc/base/interrupt.hpp>
+#include <docalc/base/text.hpp>
+#include <docalc/numeric/data/cell.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+using Operation = Mechanism::Operation;
+
+struct Function {
+  std::string_view name;
+  Operation operation;
+  std::string_view parameters;
+};
+
+constexpr std::array<Function, 21> functions = {{
+    {"min", Operation::least, "a, b"},
+    {"max", Operation::greatest, "a, b"},
+    {"abs", Operation::absolute, "x"},
+    {"floor", Operation::floor, "x"},
+    {"exp", Operation::exp, "x"},
+    {"log", Operation::log, "x"},
+    {"sqrt", Operation::sqrt, "x"},
+    {"logistic", Operation::logistic, "x"},
+    {"expit", Operation::logistic, "x"},
+    {"sigmoid", Operation::logistic, "x"},
+    {"sin", Operation::sin, "x"},
+    {"cos", Operation::cos, "x"},
+    {"tanh", Operation::tanh, "x"},
+    {"ifelse", Operation::choice, "condition, a, b"},
+    {"xor", Operation::differ, "a, b"},
+    {"bernoulli", Operation::bernoulli, "p"},
+    {"normal", Operation::normal, "mean, standard deviation"},
+    {"lognormal", Operation::lognormal, "mean of the log, its standard deviation"},
+    {"uniform", Operation::uniform, "least, greatest"},
+    {"exponential", Operation::exponential, "rate"},
+    {"laplace", Operation::laplace, "mean, scale"},
+}};
+
+bool has_labels(const TabularVariable& variable) {
+  return !std::ranges::all_of(variable.values,
+                              [](const std::string& value) { return number_in(value).has_value(); });
+}
+
+/// Looks up a formula's names, and checks that labels are only compared and chosen between.
+class Binder {
+ public:
+  Binder(const Model& model, const std::vector<std::size_t>& parents) : model_(model), parents_(parents) {}
+
+  /// A word that is no variable must be a value of `owner`, the variable that the formula is to equal.
+  void bind(Mechanism& formula, const TabularVariable* owner, bool random = false) const {
+    if (formula.operation == Operation::call) bind_call(formula);
+    if (formula.is_distribution() != random) {
+      refuse(formula.span,
+             random ? "expected a distribution after ~" : "a distribution stands only right after ~",
+             random ? "They are normal, lognormal, uniform, exponential, laplace and bernoulli. A mechanism "
+                      "takes :=."
+                    : "Give the noise a name: E ~ normal(0, 1), and then Y := X + E.");
+    }
+    std::vector<Mechanism>& operands = formula.operands;
+    const bool labelled = owner != nullptr && has_labels(*owner);
+    if (operands.empty()) return bind_leaf(formula, owner, labelled);
+    if (formula.operation == Operation::choice) {
+      bind(operands[0], nullptr);
+      bind(operands[1], owner);
+      return bind(operands[2], owner);
+    }
+    if (labelled)
+      refuse(formula.span, fmt::format("this is a number, but the values of {} are {}", owner->name,
+                                       listed(owner->values)));
+    const TabularVariable* compared = nullptr;
+    for (const Mechanism& operand : operands) {
+      const bool compares = formula.operation == Operation::equal || formula.operation == Operation::unequal;
+      if (const auto parent = find(operand); compares && parent && compared == nullptr)
+        compared = &variable(*parent);
+    }
+    for (Mechanism& operand : operands) bind(operand, compared);
+  }
+
+ private:
+  [[noreturn]] void refuse(Span span, const std::string& cause, const std::string& help = {}) const {
+    throw InputError({model_.source, span}, cause, help);
+  }
+  const TabularVariable& variable(std::size_t parent) const { return model_.variable(parents_[parent]); }
+  std::optional<std::size_t> find(const Mechanism& leaf) const {
+    const bool named = leaf.operation == Operation::word || leaf.operation == Operation::quoted;
+    for (std::size_t i = 0; named && i < parents_.size(); ++i) {
+      if (variable(i).name == leaf.text) return i;
+    }
+    return std::nullopt;
+  }
+
+  void bind_call(Mechanism& call) const {
+    const std::string name = case_folded(call.text);
+    const auto* const found = std::ranges::find(functions, name, &Function::name);
+    if (found == functions.end()) {
+      std::vector<std::string> names;
+      for (const Function& function : functions) names.emplace_back(function.name);
+      refuse(call.span, fmt::format("there is no function or distribution {}", call.text),
+             fmt::format("There are {}.", listed(names, names.size())));
+    }
+    if (call.operands.size() != static_cast<std::size_t>(std::ranges::count(found->parameters, ',')) + 1)
+      refuse(call.span, fmt::format("expected {}({})", name, found->parameters));
+    call.operation = found->operation;
+  }
+
+  void bind_leaf(Mechanism& leaf, const TabularVariable* owner, bool labelled) const {
+    if (const auto parent = find(leaf)) {
+      const TabularVariable& own = variable(*parent);
+      if (labelled && own.values != owner->values)
+        refuse(leaf.span,
+               fmt::format("{} and {} do not have the same list of values", own.name, owner->name));
+      if (!labelled && has_labels(own)) {
+        refuse(leaf.span, fmt::format("the values of {} are not numbers", own.name),
+               fmt::format("Compare it with one of them, as in ({} = {}).", own.name,
+                           value_text(own.values.front())));
+      }
+      leaf.operation = Operation::parent;
+      leaf.parent = *parent;
+      return;
+    }
+    const bool numeral = leaf.operation == Operation::number;
+    if (owner != nullptr && !owner->values.empty() && (labelled || !numeral)) {
+      const Code code = at_place({model_.source, leaf.span},
+                                 [&] { return code_of(owner->name, owner->values, leaf.text); });
+      leaf.number = labelled ? Rational(code) : *number_in(owner->values[code]);
+    } else if (const auto number = number_in(leaf.text); number && (numeral || leaf.text.size() > 1)) {
+      leaf.number = *number;
+    } else if (numeral) {
+      refuse(leaf.span, "this number is too large or too small");
+    } else {
+      std::vector<std::string> names;
+      for (const TabularVariable& other : model_.network.variables) names.push_back(other.name);
+      const auto near = nearest_word(leaf.text, names);
+      refuse(leaf.span, fmt::format("the model does not define {}", leaf.text),
+             near ? fmt::format("Did you mean {}?", *near)
+                  : "A variable needs a table, a mechanism or a distribution. Values are declared as in Y in "
+                    "{low, high}.");
+    }
+    leaf.operation = Operation::number;
+    leaf.rounded = nearest_double(leaf.number);
+  }
+
+  const Model& model_;
+  const std::vector<std::size_t>& parents_;
+};
+
+/// Adds the few values that a formula of continuous parents can take. False if they are not few.
+bool add_outcomes(const Model& model, const Mechanism& formula, std::set<Rational>& outcomes) {
+  if (formula.operation == Operation::choice)
+    return add_outcomes(model, formula.operands[1], outcomes) &&
+           add_outcomes(model, formula.operands[2], outcomes);
+  if (formula.is_truth() || formula.operation == Operation::bernoulli) {
+    outcomes.insert({0, 1});
+    return true;
+  }
+  if (formula.operation == Operation::parent) {
+    const std::vector<Rational>& numbers =
+        model.laws[model.network.variables.back().parents[formula.parent]].numbers;
+    outcomes.insert(numbers.begin(), numbers.end());
+    return !numbers.empty();
+  }
+  if (formula.operation == Operation::number) outcomes.insert(formula.number);
+  if (formula.operation != Operation::add) return formula.operation == Operation::number;
+  // Levels are often written as a sum of thresholds.
+  constexpr std::size_t most_sums = 10'000;
+  std::set<Rational> left;
+  std::set<Rational> right;
+  if (!add_outcomes(model, formula.operands[0], left) || !add_outcomes(model, formula.operands[1], right) ||
+      left.size() * right.size() > most_sums) {
+    return false;
+  }
+  for (const Rational& a : left) {
+    for (const Rational& b : right) outcomes.insert(a + b);
+  }
+  return true;
+}
+
+void set_values(Model& model, const std::set<Rational>& outcomes) {
+  // A constant is still a switch that an action can turn.
+  const bool binary = *outcomes.begin() >= 0 && *outcomes.rbegin() <= 1 && outcomes.size() == 1 &&
+                      outcomes.begin()->denominator() == 1;
+  for (const Rational& outcome : binary ? std::set<Rational>{0, 1} : outcomes) {
+    const std::string decimal = number_text(nearest_double(outcome));
+    model.network.variables.back().values.push_back(
+        Rational::parse(decimal) == outcome ? decimal : outcome.to_string());
+    model.laws.back().numbers.push_back(outcome);
+  }
+}
+
+/// The formula's value for each setting of the last variable's parents.
+std::vector<Number> tabulate(const Model& model, const Mechanism& formula, const Place& place) {
+  const TabularVariable& variable = model.network.variables.back();
+  table_size(model.network, variable, place);
+  std::vector<Number> results;
+  std::vector<Number> parents(variable.parents.size());
+  for (std::size_t row = 0, rows = model.network.row_count(variable.parents); row < rows; ++row) {
+    checkpoint();
+    const std::vector<Code> codes = model.network.parent_values(variable.parents, row);
+    for (std::size_t i = 0; i < codes.size(); ++i)
+      parents[i] = model.laws[variable.parents[i]].numbers[codes[i]];
+    std::optional<Number> result = compute(formula, parents);
+    if (!result) {
+      throw InputError(
+          place, fmt::format("the formula for {} is undefined{}{}", variable.name,
+                             codes.empty() ? "" : " where ", parents_text(model.network, variable, row)));
+    }
+    results.push_back(*std::move(result));
+  }
+  return results;
+}
+
+void fill_table(Model& model, const std::vector<Number>& results, bool chances, const Place& place) {
+  TabularVariable& variable = model.network.variables.back();
+  Model::Law& law = model.laws.back();
+  std::map<Rational, std::size_t> codes;
+  for (const Rational& number : law.numbers) codes.emplace(number, codes.size());
+  variable.table.resize(table_size(model.network, variable, place));
+  for (std::size_t row = 0; row < results.size(); ++row) {
+    const auto where = [&] {
+      return variable.parents.empty() ? "" : " where " + parents_text(model.network, variable, row);
+    };
+    const auto entry = [&](const Rational& number) -> Rational& {
+      if (const auto code = codes.find(number); code != codes.end())
+        return variable.table[row * variable.values.size() + code->second];
+      throw InputError(place,
+                       fmt::format("this makes {} equal {}{}", variable.name, number.to_string(), where()),
+                       fmt::format("Its values are {}.", listed(variable.values)));
+    };
+    const Rational result =
+        results[row].is_exact() ? results[row].exact() : exactly(results[row].to_double());
+    if (!chances) {
+      entry(result) = 1;
+      continue;
+    }
+    if (result < 0 || result > 1)
+      throw InputError(place, fmt::format("the chance of {} is {}{}, outside 0 to 1", variable.name,
+                                          results[row].to_string(), where()));
+    law.rounded |= !results[row].is_exact();
+    entry(0) = 1 - result;
+    entry(1) = result;
+  }
+}
+
+}  // namespace
+
+std::vector<Rational> numbers_of(const std::vector<std::string>& values) {
+  std::vector<Rational> numbers;
+  const bool labelled = has_labels({.values = values});
+  numbers.reserve(values.size());
+  for (const std::string& value : values)
+    numbers.push_back(labelled ? Rational(numbers.size()) : *number_in(value));
+  return numbers;
+}
+
+Number constant_of(const Source& source, Mechanism formula) {
+  Binder(Model{source}, {}).bind(formula, nullptr);
+  if (std::optional<Number> value = compute(formula, std::vector<Number>())) return *std::move(value);
+  throw InputError({source, formula.span}, "this has no value", "Does it divide by zero?");
+}
+
+void apply_equation(Model& model, const syntax::Equation& equation) {
+  TabularVariable& variable = model.network.variables.back();
+  const Place place{model.source, equation.right.span};
+  const bool declared = !variable.values.empty();
+  if (equation.random && declared && equation.right.operands.empty() &&
+      case_folded(equation.right.text) == "uniform") {
+    variable.table.assign(variable.values.size(), Rational(1, variable.values.size()));
+    return;
+  }
+  Mechanism& mechanism = model.laws.back().mechanism.emplace(equation.right);
+  Binder(model, variable.parents).bind(mechanism, &variable, equation.random);
+  const bool coin = mechanism.operation == Operation::bernoulli;
+  if (equation.random && !coin) {
+    if (declared)
+      throw InputError(
+          place, fmt::format("this distribution is continuous, but {} has a list of values", variable.name));
+    return;
+  }
+
+  const bool tabular =
+      std::ranges::none_of(variable.parents, [&](std::size_t parent) { return model.is_continuous(parent); });
+  const std::vector<Number> results =
+      tabular ? tabulate(model, coin ? mechanism.operands[0] : mechanism, place) : std::vector<Number>();
+  if (!declared) {
+    std::set<Rational> outcomes;
+    if (tabular && !coin && !mechanism.is_truth() && std::ranges::all_of(results, &Number::is_exact)) {
+      for (const Number& result : results) outcomes.insert(result.exact());
+    } else if (!add_outcomes(model, mechanism, outcomes)) {
+      return;
+    }
+    set_values(model, outcomes);
+  }
+  if (tabular) fill_table(model, results, coin, place);
+}
+
+}  // namespace docalc

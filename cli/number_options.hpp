@@ -1,0 +1,45 @@
+#pragma once
+
+#include <docalc/api/files.hpp>
+#include <docalc/api/known_data.hpp>
+
+#include "data_options.hpp"
+
+namespace docalc::cli {
+
+/// A query file, and the file that --model names.
+struct ModelArguments {
+  std::string file;
+  std::optional<std::string> model;
+  ProblemOptions options;
+
+  void add_to(Command& command) {
+    command.options.insert(command.options.begin(),
+                           {{"FILE", &file, "", "A query file, a graph or a BIF file; - is standard input"},
+                            {"--model", &model, "FILE", "Take the model from this query file or BIF file"}});
+  }
+  Problem problem() const {
+    ProblemOptions all = options;
+    if (model) all.model = read_source(*model);
+    return load_problem(read_source(file), all);
+  }
+};
+
+/// --data, --categorical and --weight.
+struct CountArguments {
+  DataArguments data;
+  std::optional<std::string> weight;
+
+  void add_to(Command& command) {
+    data.add_to(command);
+    command.options.push_back(
+        {"--weight", &weight, "COLUMN", "The column that says how often each row counts"});
+  }
+  CountOptions options() const {
+    CountOptions counts{{}, weight, data.categorical};
+    if (data.path) counts.data.push_back(data.required());
+    return counts;
+  }
+};
+
+}  // namespace docalc::cli

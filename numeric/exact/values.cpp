@@ -1,0 +1,47 @@
+#include <algorithm>
+
+#include <docalc/base/error.hpp>
+#include <docalc/base/text.hpp>
+#include <docalc/numeric/data/cell.hpp>
+#include <docalc/numeric/data/table.hpp>
+#include <docalc/numeric/exact/values.hpp>
+#include <docalc/symbolic/print.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+
+Code code_of(const std::string& variable, const std::vector<std::string>& values, const std::string& typed) {
+  const auto code = [&](auto found) { return static_cast<Code>(found - values.begin()); };
+  if (const auto same = std::ranges::find(values, typed); same != values.end()) return code(same);
+  if (const auto level = find_level(values, typed)) return static_cast<Code>(*level);
+  const auto alike = [number = number_in(typed)](const std::string& value) {
+    return number && number_in(value) == number;
+  };
+  if (std::ranges::count_if(values, alike) == 1 &&
+      std::ranges::all_of(values, [](const auto& value) { return number_in(value).has_value(); }))
+    return code(std::ranges::find_if(values, alike));
+  std::vector<std::string> shown;
+  std::ranges::transform(values, std::back_inserter(shown), value_text);
+  throw InputError(fmt::format("{} has no value {}", variable, value_text(typed)),
+                   fmt::format("Its values are {}.", listed(shown)));
+}
+
+std::optional<Rational> number_in(const std::string& value) {
+  if (auto number = Rational::parse(value)) return number;
+  const std::optional<double> truth = truth_value(value);
+  return truth ? std::optional(Rational(static_cast<int>(*truth))) : std::nullopt;
+}
+
+Rational required_number(const std::string& variable, const std::string& value) {
+  if (auto number = number_in(value)) return *std::move(number);
+  const std::string name = quoted_if_needed(variable);
+  throw InputError(
+      fmt::format("{} has no mean, because its value {} is not a number", name, value_text(value)),
+      fmt::format("Ask for the chance of a value, as in P({}={}).", name, value_text(value)));
+}
+
+std::string value_text(const std::string& value) {
+  return plain_number(value) ? value : printable(quoted_if_needed(value));
+}
+
+}  // namespace docalc

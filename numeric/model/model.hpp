@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <docalc/numeric/model/tabular.hpp>
+#include <docalc/symbolic/mechanism.hpp>
+
+namespace docalc {
+
+/// A model as a user wrote it: tables, mechanisms and distributions.
+struct Model {
+  /// What a variable has besides its table.
+  struct Law {
+    std::optional<Mechanism> mechanism;
+    /// What each value counts as in a mechanism: its number, 1 and 0 for yes and no, or else its code. Empty
+    /// in a model without mechanisms.
+    std::vector<Rational> numbers;
+    bool rounded = false;  ///< Its table went through a function such as exp.
+    Span span;             ///< Where it is defined.
+  };
+
+  Source source;
+  /// A continuous variable has no values. Neither it nor a child of it has a table.
+  TabularModel network;
+  std::vector<Law> laws;  ///< One for each variable.
+
+  const TabularVariable& variable(std::size_t index) const { return network.variables[index]; }
+  bool is_continuous(std::size_t index) const { return variable(index).values.empty(); }
+  /// What a value, as a user typed it, counts as in a mechanism. Throws InputError.
+  Rational number_of(std::size_t index, const std::string& typed) const;
+};
+
+/// The mechanism's value, which must not be a distribution's, given its parents'. Nothing where it is
+/// undefined, as after a division by zero. It stays exact unless it takes a function such as exp.
+std::optional<Number> compute(const Mechanism& mechanism, const std::vector<Number>& parents);
+/// Likewise in floating point, with NaN for undefined.
+double compute(const Mechanism& mechanism, const double* parents);
+/// One operator or function. The second operand is ignored where there is just one.
+std::optional<Number> compute(Mechanism::Operation operation, const Number& a, const Number& b);
+
+}  // namespace docalc

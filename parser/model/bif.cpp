@@ -1,0 +1,166 @@
+#include <algorithm>
+#include <array>
+
+#include <docalc/parser/lexemes.hpp>
+#include <docalc/parser/model/statements.hpp>
+
+namespace docalc::syntax {
+namespace {
+
+using namespace lexemes;
+using Line = BifFile::Line;
+
+struct BifReader : Reader {
+  BifFile file;
+  Span word;  ///< The last that was read.
+
+  Line& line() { return file.tables.back().lines.back(); }
+};
+
+namespace grammar {
+
+/// Writers put any sign in a name, as in <5 and Asy/Patch, so a word ends only at a space or one of `stops`.
+constexpr auto word_until(std::string_view stops) {
+  std::array<bool, 256> ends{};
+  for (std::size_t byte = 0; byte <= ' '; ++byte) ends[byte] = true;
+  for (const char stop : stops) ends[static_cast<unsigned char>(stop)] = true;
+  return Scanner{[=](Iterator& first, Iterator last, const auto& context) {
+    BifReader& reader = reader_of(context);
+    const bool quoted = first != last && *first == '"';
+    const Iterator begin = quoted ? first + 1 : first;
+    const Iterator end = std::find_if(begin, last, [&](char byte) {
+      return quoted ? byte == '"' || byte == '\n' : ends[static_cast<unsigned char>(byte)];
+    });
+    if (quoted && (end == last || *end != '"'))
+      reader.refuse(reader.span(first, first), "this quoted text is not closed");
+    reader.word = reader.span(begin, end);
+    first = quoted ? end + 1 : end;
+    return quoted || end != begin;
+  }};
+}
+constexpr auto name = word_until(",;|(){}");
+constexpr auto numeral = word_until(",;(){}[]/");
+
+/// pgmpy writes values with spaces in them. So where a list has commas, only they and its end part values.
+constexpr auto labels(char closing) {
+  return Scanner{[=](Iterator& first, Iterator last, const auto& context) {
+    BifReader& reader = reader_of(context);
+    std::vector<Span>& words = reader.file.words;
+    bool follows = false;
+    const std::size_t start = words.size();
+    std::vector<std::size_t> continued;
+    bool commas = false;
+    while (true) {
+      x3::skip_over(first, last, context);
+      if (first != last && *first == ',') {
+        ++first;
+        commas = true;
+        follows = false;
+      } else if (first != last && *first != closing && name.scan(first, last, context)) {
+        if (follows) continued.push_back(words.size());
+        words.push_back(reader.word);
+        follows = true;
+      } else {
+        break;
+      }
+    }
+    for (; commas && !continued.empty(); continued.pop_back()) {
+      words[continued.back() - 1].end = words[continued.back()].end;
+      words.erase(words.begin() + static_cast<std::ptrdiff_t>(continued.back()));
+    }
+    return words.size() > start;
+  }};
+}
+
+template <class Action>
+constexpr auto then(Action action) {
+  return Scanner{[=](Iterator& first, Iterator /*last*/, const auto& context) {
+    action(static_cast<BifReader&>(reader_of(context)), first);
+    return true;
+  }};
+}
+constexpr auto on_variable =
+    then([](BifReader& reader, Iterator) { reader.file.variables.push_back({reader.word}); });
+constexpr auto on_count =
+    then([](BifReader& reader, Iterator) { reader.file.variables.back().count = reader.word; });
+constexpr auto on_values = then([](BifReader& reader, Iterator) {
+  std::vector<Span>& words = reader.file.words;
+  const std::size_t opening = reader.file.variables.back().count.end;
+  const auto own = std::ranges::lower_bound(words, opening, {}, &Span::begin);
+  reader.file.variables.back().values.assign(own, words.end());
+  words.erase(own, words.end());
+});
+constexpr auto on_table = then([](BifReader& reader, Iterator) { reader.file.tables.emplace_back(); });
+constexpr auto on_member =
+    then([](BifReader& reader, Iterator) { reader.file.tables.back().variables.push_back(reader.word); });
+constexpr auto on_line(Line::Kind kind) {
+  return then([=](BifReader& reader, Iterator at) {
+    const std::size_t next = reader.file.words.size();
+    reader.file.tables.back().lines.push_back({kind, next, next, next, reader.span(at, at)});
+  });
+}
+constexpr auto on_labels =
+    then([](BifReader& reader, Iterator) { reader.line().numbers = reader.file.words.size(); });
+const auto on_number = [](auto& context) {
+  BifReader& reader = reader_of(context);
+  reader.file.words.push_back(reader.word);
+  reader.line().end = reader.file.words.size();
+  reader.line().span.end = reader.word.end;
+};
+
+const auto property = keyword("property") >> x3::omit[x3::no_skip[*(quoted_text | ~x3::char_(';'))]] >>
+                      (';' | refuse("expected ; after the property"));
+const auto opening = '{' | refuse("expected {");
+const auto network = keyword("network") >> x3::omit[*~x3::char_('{')] >> opening >> *property >>
+                     ('}' | refuse("expected property or }"));
+
+const auto type = keyword("type") >>
+                  (keyword("discrete") | refuse("only discrete variables can be read from a BIF file")) >>
+                  (('[' >> numeral >> ']') | refuse("expected the number of values, as in [ 2 ]")) >> on_count
+                  >> opening >> (labels('}') | refuse("expected the variable's values")) >> on_values >>
+                  ('}' | refuse("expected , or }", "A value with brackets in it needs quotes.")) >>
+                  -x3::lit(';');
+const auto variable = keyword("variable") >> (name | refuse("expected the variable's name")) >> on_variable
+                      >> opening >> *(type | property) >> ('}' | refuse("expected type, property or }"));
+
+const auto numbers = (+(numeral[on_number] >> -x3::lit(',')) | refuse("expected a probability")) >>
+                     (';' | refuse("expected a probability or ;"));
+const auto row = &x3::lit('(') >> on_line(Line::Kind::row) >> '(' >> -labels(')') >> on_labels >>
+                 (')' | refuse("expected , or )")) >> numbers;
+const auto line = row | (keyword("table") >> on_line(Line::Kind::table) >> numbers) |
+                  (keyword("default") >> on_line(Line::Kind::fallback) >> numbers) | property;
+const auto probability = keyword("probability") >> on_table >> ('(' | refuse("expected (")) >>
+                         (+(name >> on_member >> -(x3::lit(',') | '|')) | refuse("expected a variable")) >>
+                         (')' | refuse("expected )")) >> opening >> *line >>
+                         ('}' | refuse("expected a row such as (yes, no) 0.1, 0.9; or table, default or }"));
+
+const auto file = *(variable | probability | network | ';') >>
+                  (x3::eoi | refuse("expected network, variable or probability"));
+
+}  // namespace grammar
+
+/// A value may start with #, which is no remark here once the file has begun.
+const auto bif_space = may_be_space >> !x3::lit('#') >> x3::omit[x3::lit('\n') | blank | comment];
+
+}  // namespace
+
+bool is_bif(const Source& source) {
+  Reader reader{source};
+  Iterator first = reader.at(0);
+  const auto head = x3::omit[x3::no_skip[*(quoted_text | ~x3::char_("{}<>\n"))]];
+  const auto start = (keyword("network") | keyword("variable")) >> head >> '{' >>
+                     ('}' | keyword("property") | keyword("type"));
+  return x3::phrase_parse(first, reader.at(source.text().size()),
+                          x3::with<ReaderTag>(std::ref(reader))[start], space);
+}
+
+BifFile parse_bif(const Source& source) {
+  BifReader reader{{source}};
+  Iterator first = reader.at(0);
+  const Iterator last = reader.at(source.text().size());
+  x3::parse(first, last, *space);
+  x3::phrase_parse(first, last, x3::with<ReaderTag>(std::ref(reader))[grammar::file], bif_space);
+  return std::move(reader.file);
+}
+
+}  // namespace docalc::syntax

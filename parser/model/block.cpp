@@ -1,0 +1,214 @@
+#include <docalc/parser/lexemes.hpp>
+#include <docalc/parser/model/statements.hpp>
+
+namespace docalc::syntax {
+namespace {
+
+using namespace lexemes;
+using Operation = Mechanism::Operation;
+
+/// Formulas are built on a stack, so that no rule needs an attribute.
+struct BlockReader : Reader {
+  /// A chain such as a + b + c is a tree as deep as it is long, and trees are walked by recursion.
+  static constexpr int most_operations = 2000;
+  static constexpr long most_in_range = 100'000;
+
+  ModelBlock block;
+  Word word;  ///< The last that was read.
+  std::vector<std::pair<Mechanism, int>> stack;
+
+  void push(Operation operation) {
+    stack.emplace_back(Mechanism{.operation = operation, .text = word.text, .span = word.span}, 0);
+  }
+  Mechanism pop() {
+    Mechanism top = std::move(stack.back().first);
+    stack.pop_back();
+    return top;
+  }
+  /// Replaces the top of the stack by the operation on it.
+  void reduce(Operation operation, std::size_t count) {
+    const auto first = stack.end() - static_cast<std::ptrdiff_t>(count);
+    Mechanism whole{.operation = operation, .span = {first->first.span.begin, stack.back().first.span.end}};
+    int height = 0;
+    for (auto operand = first; operand != stack.end(); ++operand) {
+      whole.operands.push_back(std::move(operand->first));
+      height = std::max(height, operand->second + 1);
+    }
+    if (height > most_operations) {
+      refuse(whole.span,
+             fmt::format("this formula chains more operations than the limit of {}", most_operations),
+             "Give parts of it variables of their own.");
+    }
+    stack.erase(first, stack.end());
+    stack.emplace_back(std::move(whole), height);
+  }
+  void add_argument() {
+    const int height = stack.back().second + 1;
+    Mechanism argument = pop();
+    stack.back().first.operands.push_back(std::move(argument));
+    stack.back().second = std::max(stack.back().second, height);
+  }
+
+  /// Completes 1..6, whose first value is listed and whose last is the word.
+  void add_range() {
+    std::vector<Word>& values = block.value_lists.back().values;
+    const Span span{values.back().span.begin, word.span.end};
+    const auto first = Rational::parse(values.back().text);
+    const auto last = Rational::parse(word.text);
+    if (!first || !last || first->denominator() != 1 || last->denominator() != 1 || *last < *first)
+      refuse(span, "a range goes from one whole number up to another");
+    if (*last - *first >= most_in_range)
+      refuse(span, fmt::format("this range has more values than the limit of {}", most_in_range));
+    for (Rational next = *first + 1; next <= *last; next += 1) values.push_back({next.to_string(), span});
+  }
+};
+
+namespace grammar {
+
+template <class Action>
+constexpr auto then(Action action) {
+  return Scanner{[=](Iterator& /*first*/, Iterator /*last*/, const auto& context) {
+    action(static_cast<BlockReader&>(reader_of(context)));
+    return true;
+  }};
+}
+constexpr auto push(Operation operation) {
+  return then([=](BlockReader& reader) { reader.push(operation); });
+}
+constexpr auto reduce(Operation operation, std::size_t count = 2) {
+  return then([=](BlockReader& reader) { reader.reduce(operation, count); });
+}
+
+const auto on_bare = [](auto& context) {
+  reader_of(context).word = {std::string(matched_text(context)), matched_span(context)};
+};
+const auto on_quoted = [](auto& context) {
+  reader_of(context).word = {unquoted(matched_text(context)), matched_span(context)};
+};
+const auto on_signed = [](auto& context) { reader_of(context).word.text.insert(0, "-"); };
+
+const x3::rule<struct BareRule> bare;
+const x3::rule<struct QuotedRule> quoted;
+const x3::rule<struct NumeralRule> numeral;
+const x3::rule<struct ValueRule> value;
+const x3::rule<struct AtomRule> atom;
+const x3::rule<struct UnaryRule> unary;
+const x3::rule<struct ProductRule> product;
+const x3::rule<struct SumRule> sum;
+const x3::rule<struct NegationRule> negation;
+const x3::rule<struct ConjunctionRule> conjunction;
+const x3::rule<struct FormulaRule> formula;
+
+const auto minus = x3::lit('-') | "−" | "–";
+const auto digits = +x3::char_('0', '9');
+const auto bare_def = x3::omit[x3::raw[x3::lexeme[+word_char >> *('.' >> +word_char)]][on_bare]];
+const auto quoted_def = x3::omit[x3::raw[quoted_text][on_quoted]];
+const auto numeral_def =
+    x3::omit[x3::raw[x3::lexeme[((digits >> -('.' >> digits)) | ('.' >> digits)) >>
+                                -(x3::char_("eE") >> -x3::char_("+-") >> digits) >> !word_char]][on_bare]];
+const auto name = quoted | bare;
+const auto value_def = (minus >> numeral[on_signed]) | numeral | name |
+                       refuse("expected a value", "A value with signs in it needs quotes.");
+
+const auto percent =
+    x3::no_skip[*blank >> '%' >> &(*blank >> (x3::lit('\n') | ';' | ')' | comment | x3::eoi))] >>
+    then([](BlockReader& reader) { reader.word.text += "/100"; });
+const auto arguments = -((formula >> then([](BlockReader& reader) { reader.add_argument(); })) % ',') >>
+                       (')' | refuse("expected , or )"));
+const auto choice = keyword("if") >> formula >> (keyword("then") | refuse("expected then")) >> formula >>
+                    (keyword("else") | refuse("expected else")) >> formula >> reduce(Operation::choice, 3);
+const auto atom_def = ('(' >> formula >> (')' | refuse("expected an operator or )"))) | choice |
+                      (numeral >> -percent >> push(Operation::number)) | (quoted >> push(Operation::quoted)) |
+                      (bare >> (('(' >> push(Operation::call) >> arguments) | push(Operation::word))) |
+                      refuse("expected a number, a variable or (");
+const auto unary_def = nested((minus >> unary >> reduce(Operation::negate, 1)) |
+                              (atom >> -((x3::lit('^') | "**") >> unary >> reduce(Operation::power))));
+const auto product_def = unary >> *(((x3::lit('*') | "·" | "×") >> unary >> reduce(Operation::multiply)) |
+                                    ('/' >> unary >> reduce(Operation::divide)) |
+                                    ((keyword("mod") | "%%" | '%') >> unary >> reduce(Operation::modulo)));
+const auto sum_def = product >> *(('+' >> product >> reduce(Operation::add)) |
+                                  (minus >> product >> reduce(Operation::subtract)));
+const auto comparison = sum >> -(((x3::lit("==") | '=') >> sum >> reduce(Operation::equal)) |
+                                 ((x3::lit("!=") | "≠") >> sum >> reduce(Operation::unequal)) |
+                                 ((x3::lit("<=") | "≤") >> sum >> reduce(Operation::at_most)) |
+                                 ((x3::lit(">=") | "≥") >> sum >> reduce(Operation::at_least)) |
+                                 ('<' >> sum >> reduce(Operation::less)) |
+                                 ('>' >> sum >> reduce(Operation::greater))) >>
+                        ((!x3::char_("<>=")) |
+                         refuse("comparisons cannot be chained", "Join them with and: 0 < X and X < 1."));
+const auto negation_def =
+    ((keyword("not") | '!' | "¬") >> nested(negation) >> reduce(Operation::negation, 1)) |
+    x3::omit[comparison];
+const auto conjunction_def = negation >>
+                             *((keyword("and") | "&&" | '&' | "∧") >> negation >> reduce(Operation::both));
+const auto formula_def = conjunction >>
+                         *(((keyword("or") | "||" | '|' | "∨") >> conjunction >> reduce(Operation::either)) |
+                           ((keyword("xor") | "⊕") >> conjunction >> reduce(Operation::differ)));
+
+BOOST_SPIRIT_DEFINE(bare, quoted, numeral, value, atom, unary, product, sum, negation, conjunction, formula)
+
+const auto variable = name | refuse("expected a variable");
+const auto event = variable >> then([](BlockReader& reader) {
+                     reader.block.entries.back().variables.push_back(reader.word);
+                   }) >>
+                   ('=' | refuse("expected = and a value",
+                                 "A table has a line such as P(Y = 1 | X = 0) = 0.2 for each entry.")) >>
+                   value >> then([](BlockReader& reader) {
+                     reader.block.entries.back().values.push_back(reader.word);
+                   });
+const auto on_entry = [](auto& context) {
+  const Span span = matched_span(context);
+  reader_of(context).block.entries.back().span = {span.begin,
+                                                  span.begin + trimmed(matched_text(context)).size()};
+};
+const auto entry =
+    x3::raw[(keyword("p") | keyword("pr")) >> '(' >>
+            then([](BlockReader& reader) { reader.block.entries.emplace_back(); }) >> event >>
+            -((x3::lit('|') | "∣") >> event % ',') >>
+            (')' | refuse("expected | or )", "A name with spaces or signs in it needs quotes."))][on_entry] >>
+    ('=' | refuse("expected = and a probability")) >> sum >>
+    then([](BlockReader& reader) { reader.block.entries.back().chance = reader.pop(); });
+
+const auto listed_value = value >> then([](BlockReader& reader) {
+                            reader.block.value_lists.back().values.push_back(reader.word);
+                          }) >>
+                          -(".." >> value >> then([](BlockReader& reader) { reader.add_range(); }));
+const auto value_list = (keyword("in") | "∈") >> then([](BlockReader& reader) {
+                          reader.block.value_lists.push_back({reader.word});
+                        }) >>
+                        ('{' | refuse("expected the values in braces, as in {mild, severe}")) >> listed_value
+                                                                                                     % ',' >>
+                        ('}' | refuse("expected , or }", "A value with spaces or signs in it needs quotes."));
+
+auto equation(bool random) {
+  return then([=](BlockReader& reader) { reader.block.equations.push_back({reader.word, random}); }) >>
+         formula >> then([](BlockReader& reader) { reader.block.equations.back().right = reader.pop(); });
+}
+const auto definition = name >> (value_list | ((x3::lit(":=") | "≔") >> equation(false)) |
+                                 ((x3::lit('~') | "∼") >> equation(true)) |
+                                 refuse("expected in, := or ~ after this name",
+                                        "A mechanism is written Y := 2 * X + N, with a * for each product."));
+const auto latent = keyword("latent") >> !(x3::lit(":=") | '~') >>
+                    (variable >>
+                     then([](BlockReader& reader) { reader.block.latent.push_back(reader.word); })) %
+                        ',';
+const auto block = *(';' | entry | latent | definition) >>
+                   (x3::eoi |
+                    (&x3::lit(',') >>
+                     refuse("this comma is out of place", "A decimal takes a point: 0.25.")) |
+                    refuse("expected a line of a model",
+                           "Its lines are: Z in {a, b};  P(X = 1 | Z = a) = 0.2;  Y := X xor N;  E ~ "
+                           "normal(0, 1);  latent N."));
+
+}  // namespace grammar
+}  // namespace
+
+ModelBlock parse_model_block(const Place& place) {
+  BlockReader reader{{place.source}};
+  Iterator first = reader.at(place.span.begin);
+  x3::phrase_parse(first, reader.at(place.span.end),
+                   x3::with<ReaderTag>(std::ref(reader))[x3::omit[grammar::block]], space);
+  return std::move(reader.block);
+}
+
+}  // namespace docalc::syntax
