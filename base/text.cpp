@@ -121,18 +121,14 @@ std::size_t display_width(std::string_view text) {
 }
 
 bool natural_less(std::string_view a, std::string_view b) {
-  while (!a.empty() && !b.empty()) {
-    std::size_t length = 1;
-    if (is_digit(a.front()) && is_digit(b.front())) {
-      length = leading_number(a).size();
-      const std::size_t other = leading_number(b).size();
-      if (length != other) return length < other;
-    }
-    if (const int order = a.compare(0, length, b, 0, length); order != 0) return order < 0;
-    a.remove_prefix(length);
-    b.remove_prefix(length);
-  }
-  return !b.empty();
+  const auto shared = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+  const bool in_number = shared > 0 && is_digit(a[shared - 1]);
+  a.remove_prefix(shared);
+  b.remove_prefix(shared);
+  const std::size_t digits_of_a = leading_number(a).size();
+  const std::size_t digits_of_b = leading_number(b).size();
+  const bool compares_numbers = in_number || (digits_of_a > 0 && digits_of_b > 0);
+  return compares_numbers && digits_of_a != digits_of_b ? digits_of_a < digits_of_b : a < b;
 }
 
 std::optional<std::string> nearest_word(std::string_view word, std::span<const std::string> candidates) {

@@ -56,9 +56,8 @@ def treatments(count: int) -> str:
 def napkins(depth: int) -> str:
     """Napkins inside napkins: written out, the formula doubles with each."""
     spine = ["X", *names("Z", depth)]
-    return query_file(
-        ["X -> Y", *(f"W{i} -> {spine[i + 1]} -> {spine[i]}  W{i} <-> {{{spine[i]} Y}}" for i in range(depth))]
-    )
+    edges = (f"W{i} -> {spine[i + 1]} -> {spine[i]}  W{i} <-> {{{spine[i]} Y}}" for i in range(depth))
+    return query_file(["X -> Y", " <-> ".join(names("W", depth)), *edges])
 
 
 def treated(count: int) -> str:
