@@ -1,5 +1,6 @@
 #include <algorithm>
-#include <numeric>
+#include <unordered_map>
+#include <utility>
 
 #include <docalc/base/error.hpp>
 #include <docalc/base/limits.hpp>
@@ -12,17 +13,78 @@ namespace {
 
 unsigned flag(Role role) { return 1U << static_cast<unsigned>(role); }
 
+/// The first bytes of a name, with its length before each number: where two keys differ, they are in the
+/// natural order of their names.
+std::uint64_t sort_key(std::string_view name) {
+  constexpr std::size_t longest_number = 9;
+  std::uint64_t key = 0;
+  int shift = 64;
+  const auto put = [&](std::size_t byte) {
+    if (shift > 0) key |= byte << static_cast<unsigned>(shift -= 8);
+  };
+  for (std::size_t i = 0; i < name.size() && shift > 0; ++i) {
+    if (is_digit(name[i]) && (i == 0 || !is_digit(name[i - 1]))) {
+      std::size_t length = 1;
+      while (length < longest_number && i + length < name.size() && is_digit(name[i + length])) ++length;
+      put('0' + length);
+      if (length == longest_number) break;
+    }
+    put(static_cast<unsigned char>(name[i]));
+  }
+  return key;
+}
+
 }  // namespace
 
+std::size_t GraphBuilder::slot_of(std::string_view name) const {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t slot = std::hash<std::string_view>()(name) & mask;
+  while (slots_[slot] != 0 && nodes_[slots_[slot] - 1].name != name) slot = (slot + 1) & mask;
+  return slot;
+}
+
+std::optional<GraphBuilder::Handle> GraphBuilder::find(std::string_view name) const {
+  const Handle found = slots_[slot_of(name)];
+  return found == 0 ? std::nullopt : std::optional(found - 1);
+}
+
 GraphBuilder::Handle GraphBuilder::node(std::string_view name, Span span) {
-  if (const auto found = handles_.find(name); found != handles_.end()) return found->second;
-  if (trimmed(name).empty()) refuse(span, "a node's name is empty");
-  if (printable(name) != name)
+  const std::size_t slot = slot_of(name);
+  if (slots_[slot] != 0) return slots_[slot] - 1;
+  if (name.find_first_not_of(' ') == std::string_view::npos) refuse(span, "a node's name is empty");
+  if (std::ranges::any_of(name, [](unsigned char byte) { return byte < 0x20U || byte == 0x7FU; }))
     refuse(span, "a node's name holds a control character, such as a tab or a line break");
-  const auto handle = static_cast<Handle>(nodes_.size());
-  handles_.emplace(name, handle);
   nodes_.push_back({std::string(name), span});
-  return handle;
+  slots_[slot] = static_cast<Handle>(nodes_.size());
+  if (2 * nodes_.size() > slots_.size()) {
+    slots_.assign(4 * slots_.size(), 0);
+    for (Handle handle = 0; handle < nodes_.size(); ++handle) slots_[slot_of(nodes_[handle].name)] = handle + 1;
+  }
+  return static_cast<Handle>(nodes_.size() - 1);
+}
+
+void GraphBuilder::name_numbers_by_labels() {
+  GraphBuilder renamed;
+  renamed.source_ = source_;
+  for (const NodeEntry& entry : nodes_) {
+    const bool unfit = trimmed(entry.label).empty() || renamed.find(entry.label);
+    if (unfit || !std::ranges::all_of(entry.name, is_digit)) return;
+    renamed.node(entry.label, entry.span);
+  }
+  for (NodeEntry& entry : nodes_) entry.name = std::exchange(entry.label, {});
+  slots_ = std::move(renamed.slots_);
+}
+
+std::vector<GraphBuilder::Handle> GraphBuilder::in_natural_order() const {
+  std::vector<std::pair<std::uint64_t, Handle>> keyed;
+  keyed.reserve(nodes_.size());
+  for (const NodeEntry& entry : nodes_) keyed.emplace_back(sort_key(entry.name), keyed.size());
+  std::ranges::sort(keyed, [&](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : natural_less(name(a.second), name(b.second));
+  });
+  std::vector<Handle> handles(keyed.size());
+  std::ranges::transform(keyed, handles.begin(), [](const auto& entry) { return entry.second; });
+  return handles;
 }
 
 void GraphBuilder::edge(Handle from, Link link, Handle to, Span span, std::optional<Point> bend) {
@@ -34,14 +96,13 @@ void GraphBuilder::edge(Handle from, Link link, Handle to, Span span, std::optio
   if (bend) bends_.emplace_back(edges_.back(), *bend);
 }
 
-void GraphBuilder::mark(Handle node, Role role) { nodes_[node].roles |= flag(role); }
+void GraphBuilder::mark(Handle node, Role role, bool set) {
+  unsigned& roles = nodes_[node].roles;
+  roles = set ? roles | flag(role) : roles & ~flag(role);
+}
 
 Diagram GraphBuilder::build(Undirected undirected) const {
-  std::vector<Handle> handles(nodes_.size());
-  std::iota(handles.begin(), handles.end(), 0);
-  std::ranges::sort(handles,
-                    [&](Handle a, Handle b) { return natural_less(nodes_[a].name, nodes_[b].name); });
-
+  const std::vector<Handle> handles = in_natural_order();
   Diagram diagram;
   Marks marks;
   std::vector<Node> number(nodes_.size());
@@ -58,26 +119,23 @@ Diagram GraphBuilder::build(Undirected undirected) const {
     for (const auto& [role, holder] : holders) {
       if ((entry.roles & flag(role)) != 0) holder->insert(node);
     }
-    if (entry.position) diagram.positions.emplace(node, *entry.position);
+    if (entry.position) diagram.positions.emplace_hint(diagram.positions.end(), node, *entry.position);
     if (!entry.label.empty()) diagram.labels.emplace(node, entry.label);
   }
 
   std::vector<Edge> directed;
   std::vector<Edge> bidirected;
+  directed.reserve(edges_.size());
   for (const EdgeEntry& edge : edges_) {
-    if (edge.link == Link::undirected && undirected == Undirected::allowed) {
-      const auto [from, to] = std::minmax(number[edge.from], number[edge.to]);
-      diagram.undirected.push_back({from, to});
-      continue;
+    const Node from = number[edge.from];
+    const Node to = number[edge.to];
+    if (edge.link != Link::undirected) {
+      (edge.link == Link::directed ? directed : bidirected).push_back({from, to});
+    } else if (undirected == Undirected::allowed && !is_dag_) {
+      diagram.undirected.push_back({std::min(from, to), std::max(from, to)});
+    } else {
+      refuse_undirected(edge, undirected);
     }
-    if (edge.link == Link::undirected) {
-      const std::string &a = nodes_[edge.from].name, &b = nodes_[edge.to].name;
-      refuse(
-          edge.span, fmt::format("the edge between {} and {} is undirected", a, b),
-          fmt::format("Write {0} -> {1} or {0} <- {1} for a cause, or {0} <-> {1} for a hidden common cause.",
-                      a, b));
-    }
-    (edge.link == Link::directed ? directed : bidirected).push_back({number[edge.from], number[edge.to]});
   }
   for (const auto& [edge, bend] : bends_) {
     const Node from = number[edge.from];
@@ -97,7 +155,27 @@ Diagram GraphBuilder::build(Undirected undirected) const {
     refuse_cycle(error.cycle);
   }
   check_marks(diagram.graph, handles);
+  if (!diagram.undirected.empty()) check_undirected(diagram.graph, number);
   return diagram;
+}
+
+void GraphBuilder::refuse_undirected(const EdgeEntry& edge, Undirected undirected) const {
+  const std::string &a = name(edge.from), &b = name(edge.to);
+  refuse(edge.span, fmt::format("the edge between {} and {} is undirected", a, b),
+         fmt::format("Write {0} -> {1} or {0} <- {1} for a cause, or {0} <-> {1} for a hidden common cause.{2}", a, b,
+                     undirected == Undirected::allowed ? " If the direction is not known, write pdag { }." : ""));
+}
+
+void GraphBuilder::check_undirected(const Graph& graph, const std::vector<Node>& numbers) const {
+  for (const EdgeEntry& edge : edges_) {
+    if (edge.link != Link::undirected) continue;
+    for (const auto& [a, b] : {std::pair(edge.from, edge.to), std::pair(edge.to, edge.from)}) {
+      if (std::ranges::binary_search(graph.children(numbers[a]), numbers[b]))
+        refuse(edge.span, fmt::format("this edge is undirected, but the graph also has {} -> {}", name(a), name(b)));
+      if (graph.marks().transport.contains(numbers[a]))
+        refuse(edge.span, fmt::format("an edge of the transport indicator {} must point away from it", name(a)));
+    }
+  }
 }
 
 void GraphBuilder::check_marks(const Graph& graph, const std::vector<Handle>& handles) const {

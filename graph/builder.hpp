@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include <docalc/base/source.hpp>
@@ -29,10 +28,17 @@ class GraphBuilder {
 
   /// The node of this name, which is added if it is new.
   Handle node(std::string_view name, Span span = {});
+  std::optional<Handle> find(std::string_view name) const;
+  std::size_t size() const { return nodes_.size(); }
+  const std::string& name(Handle node) const { return nodes_[node].name; }
   void edge(Handle from, Link link, Handle to, Span span = {}, std::optional<Point> bend = {});
-  void mark(Handle node, Role role);
+  void mark(Handle node, Role role, bool set = true);
   void place(Handle node, Point position) { nodes_[node].position = position; }
   void label(Handle node, std::string label) { nodes_[node].label = std::move(label); }
+  /// If every node is a number with a label of its own, as programs write them, the labels become the names.
+  void name_numbers_by_labels();
+  /// Says that the graph calls itself a DAG, so that an undirected edge in it is a slip.
+  void declare_dag() { is_dag_ = true; }
 
   /// Throws InputError for a cycle, a refused undirected edge, or marks that contradict the edges.
   Diagram build(Undirected undirected = Undirected::refused) const;
@@ -51,10 +57,11 @@ class GraphBuilder {
     Link link;
     Span span;
   };
-  struct NameHash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
 
+  std::size_t slot_of(std::string_view name) const;
+  std::vector<Handle> in_natural_order() const;
+  [[noreturn]] void refuse_undirected(const EdgeEntry& edge, Undirected undirected) const;
+  void check_undirected(const Graph& graph, const std::vector<Node>& numbers) const;
   [[noreturn]] void refuse(Span span, const std::string& cause, const std::string& help = {}) const;
   [[noreturn]] void refuse_cycle(const std::vector<Handle>& cycle) const;
   void check_marks(const Graph& graph, const std::vector<Handle>& handles) const;
@@ -63,7 +70,10 @@ class GraphBuilder {
   std::vector<NodeEntry> nodes_;
   std::vector<EdgeEntry> edges_;
   std::vector<std::pair<EdgeEntry, Point>> bends_;
-  std::unordered_map<std::string, Handle, NameHash, std::equal_to<>> handles_;
+  /// The handles plus one, by the hash of their names, with linear probing. Looking names up is most of the work
+  /// of reading a graph, and std::unordered_map allocates for each.
+  std::vector<Handle> slots_ = std::vector<Handle>(256);
+  bool is_dag_ = false;
 };
 
 }  // namespace docalc

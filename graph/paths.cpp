@@ -23,4 +23,22 @@ std::vector<Node> colliders_on(const Path& path) {
   return colliders;
 }
 
+JudgedPath judged(const Graph& graph, Path path, const NodeSet& given) {
+  JudgedPath result{std::move(path)};
+  const auto& [nodes, strides] = result.path;
+  const NodeSet colliders = NodeSet::of(colliders_on(result.path));
+  result.kind = strides.front() != Stride::forward ? PathKind::back_door
+                : colliders.empty()                ? PathKind::causal
+                                                   : PathKind::other;
+  const NodeSet opened = colliders.empty() ? NodeSet() : ancestors(graph, given);
+  for (const Node node : std::span(nodes).subspan(1, nodes.size() - 2)) {
+    if (colliders.contains(node)) {
+      (opened.contains(node) ? result.opened_colliders : result.closed_colliders).push_back(node);
+    } else if (given.contains(node)) {
+      result.given.push_back(node);
+    }
+  }
+  return result;
+}
+
 }  // namespace docalc

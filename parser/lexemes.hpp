@@ -24,6 +24,10 @@ struct Reader {
   std::size_t offset(Iterator position) const { return static_cast<std::size_t>(position - at(0)); }
   Span span(Iterator begin, Iterator end) const { return {offset(begin), offset(end)}; }
   [[noreturn]] void refuse(Span span, const std::string& cause, const std::string& help = {}) const {
+    // The skipper cannot throw, so an open comment stops it and whatever comes next is refused.
+    const std::string_view rest = source.text().substr(span.begin);
+    if (rest.starts_with("/*") && rest.find("*/", 2) == std::string_view::npos)
+      throw InputError({source, {span.begin, span.begin + 2}}, "this comment is never closed with */");
     throw InputError({source, span}, cause, help);
   }
 };
@@ -90,11 +94,13 @@ constexpr auto nested(Subject subject) {
 inline const auto blank = x3::lit(' ') | '\t' | '\f' | "\u00A0" | "\u2009" | "\u200B" | "\u202F";
 inline const auto comment =
     ((x3::lit('#') | "//") >> *~x3::lit('\n')) | ("/*" >> *(x3::char_ - "*/") >> "*/");
-/// The skipper. Testing the first byte spares most tokens the alternatives.
-inline constexpr Scanner may_be_space{[](Iterator& first, Iterator last, const auto& /*context*/) {
-  return first != last && static_cast<signed char>(*first) < '0';
+/// The skipper. It runs before every token, so it looks at the first byte before it tries the alternatives.
+inline constexpr Scanner space{[](Iterator& first, Iterator last, const auto& /*context*/) {
+  if (first == last) return false;
+  if (*first == ' ' || *first == '\n') return ++first, true;
+  const bool possible = static_cast<signed char>(*first) < ' ' || *first == '#' || *first == '/';
+  return possible && x3::parse(first, last, blank | comment);
 }};
-inline const auto space = may_be_space >> x3::omit[x3::lit('\n') | blank | comment];
 
 /// A whole word, in any letter case. It is given in lower case.
 inline constexpr auto keyword(std::string_view word) {
@@ -111,7 +117,15 @@ inline constexpr auto keyword(std::string_view word) {
 }
 
 /// Letters, digits, underscores and dots.
-inline const auto bare_name = x3::lexeme[+(word_char | '.')];
+inline constexpr Scanner bare_name{[](Iterator& first, Iterator last, const auto& /*context*/) {
+  const Iterator start = first;
+  for (std::size_t length = 1; first != last && length > 0; first += length) {
+    const auto letter = static_cast<char>(*first | 0x20);
+    const bool plain = (letter >= 'a' && letter <= 'z') || is_digit(*first) || *first == '_' || *first == '.';
+    length = plain ? 1 : static_cast<signed char>(*first) < 0 ? word_character({first, last}) : 0;
+  }
+  return first != start;
+}};
 
 /// Text in straight or curly double quotes, on one line unless a backslash continues it.
 inline const auto quoted_text = x3::lexeme[x3::omit[('"' >> *(('\\' >> x3::char_) | ~x3::char_("\"\n")) >>

@@ -1,4 +1,5 @@
 #include <docalc/parser/dagitty.hpp>
+#include <docalc/parser/graphs/formats.hpp>
 #include <docalc/parser/lexemes.hpp>
 #include <docalc/parser/query_file.hpp>
 
@@ -10,6 +11,7 @@ using namespace lexemes;
 struct FileReader : Reader {
   QueryFile file;
   std::optional<Span> loose_graph;  ///< The start of edges that stand outside any dag block.
+  std::string kind;                 ///< The word that heads the graph's block.
 
   /// Reads statements of the graph from `first` on, and moves it past them.
   void read_graph(Iterator& first, bool loose) {
@@ -21,12 +23,31 @@ struct FileReader : Reader {
       refuse(span(first, first), "the file has a second graph",
              "Join the two, or give each a file of its own.");
     if (loose) loose_graph = span(first, first);
-    first = at(read_dagitty_statements(source, offset(first), file.graph.emplace(source), loose));
+    const bool dot = kind == "digraph" || kind == "graph";
+    const GraphSyntax syntax = loose ? GraphSyntax::loose : dot ? GraphSyntax::dot : GraphSyntax::dagitty;
+    first = at(read_dagitty_statements(source, offset(first), file.graph.emplace(source), syntax));
+    if (loose || kind == "dag") file.graph->declare_dag();
+  }
+
+  /// Reads a graph in another format, if the file starts with one, and returns where the rest begins.
+  std::size_t read_foreign_graph() {
+    GraphBuilder builder(source);
+    for (const auto read : {read_gml, read_graph_json, read_legacy_dagitty, read_edge_list}) {
+      if (const GraphEnd end = read(source, builder)) {
+        file.graph = std::move(builder);
+        return *end;
+      }
+    }
+    return 0;
   }
 
   [[noreturn]] void refuse_statement(Span word) const {
     const std::vector<std::string> statements = {"dag", "query", "known", "proof", "model"};
-    const auto near = nearest_word(source.text(word), statements);
+    const std::string_view before = trimmed(source.text({source.line(word.begin).begin, word.begin}));
+    // Without a block, the start of this line has been read as nodes.
+    const bool in_graph = loose_graph && !before.empty();
+    const auto near = nearest_word(in_graph ? before.substr(0, before.find(' ')) : source.text(word), statements);
+    if (in_graph && !near) refuse(word, "expected a node or an edge", "A name with spaces or signs in it needs quotes.");
     refuse(word, "expected a statement: dag, query, known, proof or model",
            near && *near != source.text(word) ? fmt::format("Did you mean {}?", *near)
                                               : "A remark starts with #.");
@@ -47,6 +68,7 @@ const auto on_model = [](auto& context) {
   if (reader.file.model) reader.refuse(matched_span(context), "the file has a second model");
   reader.file.model = matched_span(context);
 };
+const auto on_kind = [](auto& context) { reader_of(context).kind = case_folded(matched_text(context)); };
 const auto on_unknown = [](auto& context) { reader_of(context).refuse_statement(matched_span(context)); };
 const auto on_ancestral = [](auto& context) {
   reader_of(context).refuse(
@@ -69,7 +91,7 @@ constexpr Scanner loose_graph{[](Iterator& first, Iterator /*last*/, const auto&
 
 const auto graph_name = -(bare_name | quoted_text);
 const auto graph_head = -keyword("strict") >>
-                        (keyword("dag") | keyword("digraph") | keyword("graph") | keyword("pdag")) >>
+                        x3::raw[keyword("dag") | keyword("digraph") | keyword("graph") | keyword("pdag")][on_kind] >>
                         graph_name >> '{';
 const auto graph =
     (graph_head >> graph_statements >>
@@ -124,7 +146,7 @@ const auto statement = ';' | graph | query | known | (keyword("proof") >> braced
 
 QueryFile parse_query_file(const Source& source) {
   FileReader reader{{source}};
-  Iterator first = reader.at(0);
+  Iterator first = reader.at(reader.read_foreign_graph());
   x3::phrase_parse(first, reader.at(source.text().size()),
                    x3::with<ReaderTag>(std::ref(reader))[*x3::omit[grammar::statement]], space);
   return std::move(reader.file);

@@ -14,7 +14,7 @@ struct KnownStatement {
   std::optional<std::string> data;  ///< The file after `from`.
 };
 
-/// A `.causal` file, or a dagitty model, cut into its statements. What needs the graph's names to be
+/// A `.causal` file, or a graph in any format, cut into its statements. What needs the graph's names to be
 /// understood is left as a span of the source.
 struct QueryFile {
   std::optional<GraphBuilder> graph;

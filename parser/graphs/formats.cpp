@@ -1,0 +1,31 @@
+#include <docalc/base/text.hpp>
+#include <docalc/parser/graphs/formats.hpp>
+
+namespace docalc {
+namespace {
+
+bool is_statement(std::string_view line) {
+  constexpr std::size_t length = 5;  // Of each keyword.
+  if (line.size() <= length || std::string_view(" \t:{").find(line[length]) == std::string_view::npos) return false;
+  const std::string word = case_folded(line.substr(0, length));
+  if (word == "proof" || word == "model") return line.find('{') != std::string_view::npos;
+  return (word == "query" || word == "known") &&
+         (line.find_first_of("([") != std::string_view::npos || line.ends_with("experiments"));
+}
+
+}  // namespace
+
+std::optional<std::string_view> GraphLines::next() {
+  after_gap_ = false;
+  while (offset_ < text_.size()) {
+    const std::size_t end = std::min(text_.find('\n', offset_), text_.size());
+    const std::string_view line = trimmed(text_.substr(offset_, end - offset_));
+    if (is_statement(line)) break;
+    offset_ = std::min(end + 1, text_.size());
+    after_gap_ |= line.empty();
+    if (!line.empty() && !line.starts_with('#') && !line.starts_with("//")) return line;
+  }
+  return std::nullopt;
+}
+
+}  // namespace docalc

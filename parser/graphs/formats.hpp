@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include <docalc/graph/builder.hpp>
+
+/// The formats of graphs other than dagitty's and DOT. Each reader gives nothing if the text is not in its format,
+/// which it tells from the first lines. Otherwise it fills the builder, or throws InputError.
+namespace docalc {
+
+/// Where the graph ends. The statements of a query file may follow.
+using GraphEnd = std::optional<std::size_t>;
+
+GraphEnd read_gml(const Source& source, GraphBuilder& builder);
+/// What `docalc graph convert --format json` writes.
+GraphEnd read_graph_json(const Source& source, GraphBuilder& builder);
+/// dagitty's form before version 3: a line for each node, an empty line, and adjacency lists or a matrix.
+GraphEnd read_legacy_dagitty(const Source& source, GraphBuilder& builder);
+/// A cause and its effect on each line, parted by a comma, a semicolon, a tab or spaces.
+GraphEnd read_edge_list(const Source& source, GraphBuilder& builder);
+
+/// The lines of a graph that has no closing bracket: up to a statement of a query file, and without remarks.
+class GraphLines {
+ public:
+  explicit GraphLines(const Source& source) : text_(source.text()) {}
+
+  /// The next line that is not empty, without the spaces around it.
+  std::optional<std::string_view> next();
+  /// Whether an empty line came before it.
+  bool after_gap() const { return after_gap_; }
+  /// Where reading stopped.
+  std::size_t offset() const { return offset_; }
+  Span span(std::string_view part) const {
+    const auto begin = static_cast<std::size_t>(part.data() - text_.data());
+    return {begin, begin + part.size()};
+  }
+
+ private:
+  std::string_view text_;
+  std::size_t offset_ = 0;
+  bool after_gap_ = false;
+};
+
+}  // namespace docalc

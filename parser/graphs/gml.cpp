@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <charconv>
+#include <unordered_map>
+
+#include <docalc/parser/graphs/attributes.hpp>
+#include <docalc/parser/graphs/formats.hpp>
+#include <docalc/parser/lexemes.hpp>
+#include <utf8proc.h>
+
+namespace docalc {
+namespace {
+
+using namespace lexemes;
+using Attributes = std::vector<Attribute>;
+
+/// The character of an entity such as amp, #233 or #xE9; nothing for any other.
+std::string entity(std::string_view name) {
+  for (const auto& [known, text] : {std::pair("amp", "&"), {"quot", "\""}, {"lt", "<"}, {"gt", ">"}, {"apos", "'"}}) {
+    if (name == known) return text;
+  }
+  if (!name.starts_with('#')) return {};
+  const bool hexadecimal = name.starts_with("#x");
+  name.remove_prefix(hexadecimal ? 2 : 1);
+  utf8proc_int32_t code = 0;
+  const bool whole = std::from_chars(name.begin(), name.end(), code, hexadecimal ? 16 : 10).ptr == name.end();
+  if (!whole || code <= 0 || !utf8proc_codepoint_valid(code)) return {};
+  utf8proc_uint8_t bytes[4];
+  return {bytes, bytes + utf8proc_encode_char(code, bytes)};
+}
+
+/// GML is ASCII, so networkx writes accents as entities.
+std::string without_entities(std::string_view text) {
+  constexpr std::size_t longest_entity = 10;
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::size_t end = text[i] == '&' ? text.substr(i, longest_entity).find(';') : std::string_view::npos;
+    const std::string meant = end == std::string_view::npos ? "" : entity(text.substr(i + 1, end - 1));
+    plain += meant.empty() ? text.substr(i, 1) : meant;
+    if (!meant.empty()) i += end;
+  }
+  return composed(std::move(plain));
+}
+
+const Attribute* find(const Attributes& attributes, std::string_view key) {
+  const auto found = std::ranges::find(attributes, key, &Attribute::key);
+  return found == attributes.end() ? nullptr : &*found;
+}
+
+class GmlReader : public Reader {
+ public:
+  GmlReader(const Source& text, GraphBuilder& builder) : Reader{text}, builder_(builder) {}
+
+  void key(std::string_view word, Span where) { pending_ = {case_folded(word), {}, where}; }
+  void value(std::string text, Span where) {
+    pending_.value = std::move(text);
+    pending_.span.end = where.end;
+    if (lists_.size() == 1 && pending_.key == "directed") directed_ = pending_.value != "0";
+    const bool coordinate = lists_.size() == 3 && lists_.back().key == "graphics" && pending_.key.size() == 1;
+    if (lists_.size() == 2 || coordinate) attributes_.push_back(std::move(pending_));
+  }
+  void open() { lists_.push_back(pending_); }
+  void close() {
+    const Attribute list = std::move(lists_.back());
+    lists_.pop_back();
+    if (lists_.empty()) return add_edges(list.span);
+    if (lists_.size() > 1) return;
+    if (list.key == "node") add_node(list.span);
+    if (list.key == "edge") keep_edge(list.span);
+    attributes_.clear();
+  }
+
+ private:
+  struct WrittenEdge {
+    Attribute source;
+    Attribute target;
+    Attributes others;
+  };
+
+  const Attribute& required(std::string_view key, Span list) const {
+    if (const Attribute* const found = find(attributes_, key)) return *found;
+    refuse(list, fmt::format("this {} has no {}", source.text(list), key));
+  }
+
+  void add_node(Span list) {
+    const Attribute* const label = find(attributes_, "label") ? find(attributes_, "label") : find(attributes_, "name");
+    const Attribute& id = label && !find(attributes_, "id") ? *label : required("id", list);
+    const Attribute& name = label ? *label : id;
+    if (builder_.find(*name.value)) refuse(name.span, fmt::format("two nodes are called {}", *name.value));
+    const GraphBuilder::Handle node = builder_.node(*name.value, name.span);
+    if (!nodes_.emplace(*id.value, node).second) refuse(id.span, fmt::format("two nodes have the id {}", *id.value));
+    const Attribute *const x = find(attributes_, "x"), *const y = find(attributes_, "y");
+    if (const auto point = x && y ? parse_point(*x->value + ',' + *y->value) : std::nullopt)
+      builder_.place(node, *point);
+    // networkx writes a pair as its key twice.
+    std::erase_if(attributes_, [](const Attribute& each) { return each.key == "pos" && !parse_point(*each.value); });
+    describe_node(builder_, node, attributes_, source);
+  }
+
+  void keep_edge(Span list) {
+    WrittenEdge& edge = edges_.emplace_back(WrittenEdge{required("source", list), required("target", list)});
+    if (const Attribute* const direction = find(attributes_, "dir")) edge.others.push_back(*direction);
+  }
+
+  void add_edges(Span graph) {
+    if (!directed_ && !edges_.empty())
+      refuse(graph, "this graph does not say whether its edges are directed", "Add: directed 1");
+    const auto node = [&](const Attribute& end) {
+      if (const auto found = nodes_.find(*end.value); found != nodes_.end()) return found->second;
+      refuse(end.span, fmt::format("no node has the id {}", *end.value));
+    };
+    for (const WrittenEdge& edge : edges_) {
+      const GraphBuilder::Handle from = node(edge.source);
+      add_edge(builder_, from, node(edge.target), described_edge({false, *directed_}, edge.others, source),
+               edge.source.span);
+    }
+  }
+
+  GraphBuilder& builder_;
+  Attribute pending_;
+  Attributes lists_;       ///< The keys of the lists that are open.
+  Attributes attributes_;  ///< Those of the node or edge that is open.
+  std::optional<bool> directed_;
+  std::unordered_map<std::string, GraphBuilder::Handle> nodes_;
+  std::vector<WrittenEdge> edges_;  ///< They may come before their nodes.
+};
+
+namespace grammar {
+
+const auto on_key = [](auto& context) { reader_of(context).key(matched_text(context), matched_span(context)); };
+const auto on_bare = [](auto& context) {
+  reader_of(context).value(std::string(matched_text(context)), matched_span(context));
+};
+const auto on_string = [](auto& context) {
+  const std::string_view text = matched_text(context);
+  reader_of(context).value(without_entities(text.substr(1, text.size() - 2)), matched_span(context));
+};
+const auto on_open = [](auto& context) { reader_of(context).open(); };
+const auto on_close = [](auto& context) { reader_of(context).close(); };
+
+const auto string = x3::lexeme['"' >> *~x3::lit('"') >> '"'];
+const auto bare = x3::lexeme[+(bare_name | '-' | '+')];
+const x3::rule<struct List> list;
+const auto value = x3::raw[string][on_string] | x3::raw[bare][on_bare] | list |
+                   (&x3::lit('"') >> refuse("this quoted text is not closed")) | refuse("expected a value");
+const auto list_def = x3::omit[x3::lit('[')[on_open] >> nested(*(x3::raw[bare_name][on_key] >> value)) >>
+                               (x3::lit(']')[on_close] | refuse("expected a key or ]"))];
+BOOST_SPIRIT_DEFINE(list)
+
+/// dagitty's `graph [bb="..."]` has an equals sign.
+const auto file = *((keyword("creator") | keyword("version")) >> (string | bare)) >>
+                  x3::raw[keyword("graph")][on_key] >> &('[' >> !(bare_name >> '=')) >> list;
+
+}  // namespace grammar
+}  // namespace
+
+GraphEnd read_gml(const Source& source, GraphBuilder& builder) {
+  GmlReader reader(source, builder);
+  Iterator first = reader.at(0);
+  const auto parser = x3::with<ReaderTag>(std::ref(reader))[x3::omit[grammar::file]];
+  if (!x3::phrase_parse(first, reader.at(source.text().size()), parser, space)) return std::nullopt;
+  return reader.offset(first);
+}
+
+}  // namespace docalc

@@ -1,0 +1,53 @@
+#include <algorithm>
+#include <utility>
+
+#include <docalc/base/error.hpp>
+#include <docalc/base/text.hpp>
+#include <docalc/parser/graphs/split_names.hpp>
+#include <fmt/core.h>
+
+namespace docalc {
+namespace {
+
+bool is_word(std::string_view name) {
+  return std::ranges::count_if(name, [](char c) { return !is_digit(c) && c != '_' && !continues_character(c); }) > 2;
+}
+
+bool is_bare(std::string_view name) { return !name.starts_with('"') && !name.starts_with("“"); }
+
+}  // namespace
+
+void SplitNames::statement(StatementKind kind, End first, End last) {
+  const std::optional<End> before = std::exchange(previous_, last);
+  const StatementKind kind_before = std::exchange(previous_kind_, kind);
+  extent_ = {std::min(extent_.begin, first.span.begin), last.span.end};
+  if (!before || before->span.end + 1 != first.span.begin || source_.text()[before->span.end] != ' ') return;
+
+  const std::string_view a = source_.text(before->span);
+  const std::string_view b = source_.text(first.span);
+  if (!is_bare(a) || !is_bare(b) || (!is_word(a) && !is_word(b)) || before->node == first.node) return;
+  const Span both{before->span.begin, first.span.end};
+  if ((kind == StatementKind::lone) != (kind_before == StatementKind::lone)) refuse(both);
+  if (kind == StatementKind::lone) return;
+  const bool phrase = a.front() >= 'A' && a.front() <= 'Z' && b.front() >= 'a' && b.front() <= 'z';
+  ++pairs_.try_emplace({before->node, first.node}, Pair{both, phrase}).first->second.count;
+}
+
+void SplitNames::finish() const {
+  if (pairs_.empty()) return;
+  const std::string_view line_before = source_.text({source_.line(extent_.begin).begin, extent_.begin});
+  const bool separated =
+      trimmed(line_before).empty() || source_.text(extent_).find_first_of(";\n") != std::string_view::npos;
+  for (const auto& [nodes, pair] : pairs_) {
+    const bool inseparable = mentions_[nodes.first] == pair.count && mentions_[nodes.second] == pair.count;
+    if (inseparable && (separated || pair.reads_as_phrase)) refuse(pair.span);
+  }
+}
+
+void SplitNames::refuse(Span span) const {
+  throw InputError({source_, span}, fmt::format("the space would cut {} into two nodes", source_.text(span)),
+                   fmt::format("If it is one name, put it in quotes: \"{}\". If it is two, put a semicolon between them.",
+                               source_.text(span)));
+}
+
+}  // namespace docalc
