@@ -44,10 +44,6 @@ std::optional<Edge> undirected_first_edge(const Pdag& graph, const Effect& effec
   return std::nullopt;
 }
 
-bool leads_to(const Pdag& graph, Node from, Node to) {
-  return closure({from}, [&](Node node, auto add) { std::ranges::for_each(graph.children(node), add); }).contains(to);
-}
-
 /// Directs the chosen edge each way, until none is chosen. Only the first graph is kept, with the directions
 /// that lead to each part, so memory stays linear.
 void split(const Pdag& whole, bool has_member, const Choice& choose, const Receiver<Subclass>& receive) {
@@ -113,7 +109,8 @@ void list_subclasses(const Diagram& diagram, const std::vector<Effect>& effects,
   std::vector<Edge> directed;
   std::vector<Edge> undirected;
   std::vector<Edge> past;
-  for (const Edge edge : graph.directed_edges()) (upstream.contains(edge.to) ? directed : past).push_back(edge);
+  for (const Edge edge : graph.directed_edges())
+    (upstream.contains(edge.to) ? directed : past).push_back(edge);
   for (const auto [a, b] : whole.undirected_edges()) {
     const bool forward = any ? any->has_arrow(a, b) : graph.rank(a) < graph.rank(b);
     (upstream.contains(a) ? undirected : past).push_back(forward ? Edge{a, b} : Edge{b, a});

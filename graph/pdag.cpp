@@ -3,6 +3,7 @@
 #include <set>
 
 #include <docalc/graph/pdag.hpp>
+#include <docalc/graph/reach.hpp>
 
 namespace docalc {
 namespace {
@@ -32,7 +33,9 @@ bool is_compelled(const Pdag& graph, Node a, Node b) {
 /// Whether all the node's undirected edges can point into it, with nothing left to come after it.
 bool can_be_last(const Pdag& graph, Node node) {
   return graph.children(node).empty() && std::ranges::all_of(graph.neighbours(node), [&](Node neighbour) {
-           const auto joined = [&](Node other) { return other == neighbour || graph.adjacent(other, neighbour); };
+           const auto joined = [&](Node other) {
+             return other == neighbour || graph.adjacent(other, neighbour);
+           };
            return std::ranges::all_of(graph.neighbours(node), joined) &&
                   std::ranges::all_of(graph.parents(node), joined);
          });
@@ -55,7 +58,8 @@ Nodes parents_first(const Pdag& dag) {
 
 }  // namespace
 
-Pdag::Pdag(std::size_t size, const std::vector<Edge>& directed, const std::vector<Edge>& undirected) : Pdag(size) {
+Pdag::Pdag(std::size_t size, const std::vector<Edge>& directed, const std::vector<Edge>& undirected)
+    : Pdag(size) {
   for (const Edge edge : undirected) set_line(edge.from, edge.to);
   for (const Edge edge : directed) set_arrow(edge.from, edge.to);
 }
@@ -97,6 +101,11 @@ void Pdag::remove(Node a, Node b) {
   }
 }
 
+bool leads_to(const Pdag& graph, Node from, Node to) {
+  return closure({from}, [&](Node node, auto add) { std::ranges::for_each(graph.children(node), add); })
+      .contains(to);
+}
+
 void apply_meek_rules(Pdag& graph) {
   for (std::vector<Edge> doubtful = graph.undirected_edges(); !doubtful.empty();) {
     std::vector<Edge> compelled;
@@ -110,7 +119,8 @@ void apply_meek_rules(Pdag& graph) {
       graph.set_arrow(from, to);
       touched.insert({from, to});
     }
-    for (const Edge edge : compelled) touched.insert(graph.children(edge.to).begin(), graph.children(edge.to).end());
+    for (const Edge edge : compelled)
+      touched.insert(graph.children(edge.to).begin(), graph.children(edge.to).end());
     doubtful.clear();
     for (const Node node : touched) {
       for (const Node neighbour : graph.neighbours(node)) doubtful.push_back({node, neighbour});
@@ -147,7 +157,8 @@ Pdag equivalence_class(const Pdag& dag) {
     if (parents.empty()) continue;
     const Node last = std::ranges::max(parents, {}, [&](Node parent) { return rank[parent]; });
     const auto collides = [&](Node parent) { return parent != last && !dag.has_arrow(parent, last); };
-    if (std::ranges::any_of(parents, collides) || !std::ranges::includes(parents, result.parents(last))) continue;
+    if (std::ranges::any_of(parents, collides) || !std::ranges::includes(parents, result.parents(last)))
+      continue;
     for (const Node parent : parents) {
       if (!result.has_arrow(parent, last)) result.set_line(parent, node);
     }

@@ -7,8 +7,9 @@
 
 namespace docalc {
 
-/// A partially directed graph that can be changed: two nodes have at most one edge, with or without a direction.
-/// It stands for its members: the ways to direct all edges that make no cycle and no new unshielded collider.
+/// A partially directed graph that can be changed: two nodes have at most one edge, with or without a
+/// direction. It stands for its members: the ways to direct all edges that make no cycle and no new
+/// unshielded collider.
 class Pdag {
  public:
   using Nodes = std::vector<Node>;  ///< Sorted.
@@ -44,8 +45,12 @@ class Pdag {
   std::vector<Nodes> neighbours_;
 };
 
-/// Directs the edges on which all members agree, by Meek's four rules. If the graph has no member, the rules can
-/// demand both directions of an edge; that edge stays as it is, so the result never depends on the nodes' order.
+/// Whether arrows lead from one node to the other.
+bool leads_to(const Pdag& graph, Node from, Node to);
+
+/// Directs the edges on which all members agree, by Meek's four rules. If the graph has no member, the rules
+/// can demand both directions of an edge; that edge stays as it is, so the result never depends on the nodes'
+/// order.
 void apply_meek_rules(Pdag& graph);
 
 /// One member, if there is any (Dor and Tarsi 1992).

@@ -8,6 +8,9 @@ namespace {
 using namespace lexemes;
 
 struct GraphReader : Reader {
+  GraphReader(const Source& text, GraphSyntax dialect, GraphBuilder& builder)
+      : Reader{text}, syntax(dialect), statements(text, builder) {}
+
   GraphSyntax syntax;
   Statements statements;
 };
@@ -58,7 +61,8 @@ const auto on_comma = [](auto& context) { statements_of(context).comma(matched_s
 const auto on_list_comma = [](auto& context) { statements_of(context).list_comma(matched_span(context)); };
 const auto on_setting = [](auto& context) { statements_of(context).attributes.clear(); };
 const auto on_circle = [](auto& context) {
-  reader_of(context).refuse(matched_span(context), "this edge of a partial ancestral graph has an end that is not known",
+  reader_of(context).refuse(matched_span(context),
+                            "this edge of a partial ancestral graph has an end that is not known",
                             "Write -> or <- for a cause, and <-> for a hidden common cause.");
 };
 
@@ -78,17 +82,20 @@ constexpr char symbol_start = '\xE2';  // Of curly quotes, dashes and arrows.
 
 template <class Spelling>
 auto arrow_of(EdgeShape shape, Spelling spelling) {
-  return x3::raw[spelling][([=](auto& context) { statements_of(context).join(shape, matched_span(context)); })];
+  return x3::raw[spelling]
+                [([=](auto& context) { statements_of(context).join(shape, matched_span(context)); })];
 }
 
-const auto string = x3::rule<struct String, std::pair<std::string, Span>>() = x3::raw[quoted_text][on_piece] % '+';
+const auto string = x3::rule<struct String, std::pair<std::string, Span>>() =
+    x3::raw[quoted_text][on_piece] % '+';
 const auto cutting_sign = x3::lit('-') | '#' | "–" | "‑";
 const auto cut_rest = x3::no_skip[before<'-', '#', symbol_start> >> +(cutting_sign >> bare_name)];
 const auto signed_name = x3::lexeme['-' >> bare_name];
 const auto port = in_dot >> ':' >> (bare_name | quoted_text | refuse("expected a port after this colon"));
-const auto name = x3::omit[x3::raw[bare_name >> !cut_rest][on_bare_name] | string[on_quoted_name] |
-                           x3::raw[bare_name >> cut_rest][on_cut_name] | x3::raw[signed_name][on_bare_name]] >>
-                  *port;
+const auto name =
+    x3::omit[x3::raw[bare_name >> !cut_rest][on_bare_name] | string[on_quoted_name] |
+             x3::raw[bare_name >> cut_rest][on_cut_name] | x3::raw[signed_name][on_bare_name]] >>
+    *port;
 
 const auto arrow = before<'-', '<', '@', symbol_start> >>
                    (arrow_of({false, true}, x3::lit("->") | "-->" | "→") |
@@ -98,7 +105,8 @@ const auto arrow = before<'-', '<', '@', symbol_start> >>
                     arrow_of({false, false}, x3::lit("---") | "--"));
 
 const x3::rule<struct Markup> markup;
-const auto markup_def = x3::omit['<' >> nested(*(markup | ~x3::char_("<>"))) >> ('>' | refuse("a < is never closed"))];
+const auto markup_def =
+    x3::omit['<' >> nested(*(markup | ~x3::char_("<>"))) >> ('>' | refuse("a < is never closed"))];
 const auto key = x3::raw[bare_name | quoted_text];
 const auto value = string[on_quoted_value] | x3::raw[x3::lexeme[+(bare_name | '-') | markup]][on_bare_value] |
                    refuse("expected a value");
@@ -108,38 +116,41 @@ const auto attributes = x3::rule<struct Attributes>() =
 
 /// Settings of the picture, such as bb="0,0,1,1", and the defaults of nodes and edges.
 const auto setting =
-    ((&(key >> '=') >> key[on_key] >> '=' >> value) | (keyword("graph") >> +attributes))[on_setting] |
-    (keyword("node") >> +attributes)[report(&Statements::set_node_defaults)] |
-    (in_dot >> keyword("edge") >> +attributes)[report(&Statements::set_edge_defaults)];
+    x3::omit[(&(key >> '=') >> key[on_key] >> '=' >> value) | (keyword("graph") >> +attributes)][on_setting] |
+    x3::omit[keyword("node") >> +attributes][report(&Statements::set_node_defaults)] |
+    x3::omit[in_dot >> keyword("edge") >> +attributes][report(&Statements::set_edge_defaults)];
 
 const x3::rule<struct Item> item;
 const auto subgraph = keyword("subgraph") >> -(bare_name | quoted_text) >> &x3::lit('{');
 const auto group = -subgraph >> x3::lit('{')[report(&Statements::begin_group)] >> nested(*item) >>
                    (x3::lit('}')[report(&Statements::end_group)] |
-                    refuse("expected a node, an edge or }", "A name with spaces or signs in it needs quotes."));
+                    refuse("expected a node, an edge or }",
+                           "A name with spaces or signs in it needs quotes."));
 const auto starts_name = &(bare_name | '"' | "“" | signed_name);
 const auto operand = x3::rule<struct Operand>() =
     x3::omit[(before<'{', 's', 'S'> >> group) |
              (name >> *(in_dot >> &(',' >> starts_name) >> x3::raw[','][on_list_comma] >> name))];
 const auto chain = (&x3::lit('{') | starts_name)[report(&Statements::begin_statement)] >> operand >>
-                   *(arrow >> (operand | refuse("expected a node after this edge"))) >> *(before<'['> >> attributes) >>
-                   x3::eps[report(&Statements::end_statement)];
+                   *(arrow >> (operand | refuse("expected a node after this edge"))) >>
+                   *(before<'['> >> attributes) >> x3::eps[report(&Statements::end_statement)];
 const auto item_def = x3::omit[';' | x3::raw[','][on_comma] | setting | chain];
 BOOST_SPIRIT_DEFINE(markup, item)
 
 const auto block_keyword = keyword("dag") | keyword("pdag") | keyword("digraph") | keyword("graph") |
                            keyword("mag") | keyword("pag") | keyword("proof") | keyword("model");
-const auto file_statement = ((keyword("query") | keyword("known")) >> !(x3::lit('-') | '<' | '[' | "→" | "←" | "↔")) |
-                            (block_keyword >> x3::no_skip[*blank >> -(bare_name | quoted_text)] >> '{');
+const auto file_statement =
+    ((keyword("query") | keyword("known")) >> !(x3::lit('-') | '<' | '[' | "→" | "←" | "↔")) |
+    (block_keyword >> x3::no_skip[*blank >> -(bare_name | quoted_text)] >> '{');
 
 }  // namespace grammar
 }  // namespace
 
 std::size_t read_dagitty_statements(const Source& source, std::size_t offset, GraphBuilder& builder,
                                     GraphSyntax syntax) {
-  GraphReader reader{{source}, syntax, {source, builder}};
+  GraphReader reader(source, syntax, builder);
   Iterator first = reader.at(offset);
-  const auto statements = *(!(grammar::only_in(GraphSyntax::loose) >> grammar::file_statement) >> grammar::item);
+  const auto statements =
+      *(!(grammar::only_in(GraphSyntax::loose) >> grammar::file_statement) >> grammar::item);
   x3::phrase_parse(first, reader.at(source.text().size()), x3::with<ReaderTag>(std::ref(reader))[statements],
                    space);
   reader.statements.finish();

@@ -1,5 +1,6 @@
 #include <docalc/api/graph/implies.hpp>
 #include <docalc/api/graph/instruments.hpp>
+#include <docalc/api/graph/json_list.hpp>
 #include <docalc/api/graph/output.hpp>
 #include <docalc/api/graph/relatives.hpp>
 #include <docalc/api/graph/separated.hpp>
@@ -11,25 +12,6 @@
 
 namespace docalc {
 namespace {
-
-std::string dumped(const Json& value) {
-  std::string line = json_line(value);
-  line.pop_back();
-  return line;
-}
-
-/// Writes the object with two more fields: the list, item by item as they are found, and "cut".
-template <class Item, class ToJson>
-void write_with_list(Json object, const char* key, const Listing<Item>& listing, const Sink& sink,
-                     ToJson to_json) {
-  object[key] = Json::array();
-  const std::string start = dumped(object);
-  sink(std::string_view(start).substr(0, start.rfind(']')));
-  const char* comma = "";
-  const bool cut =
-      listing.for_each([&](const Item& item) { sink(std::exchange(comma, ",") + dumped(to_json(item))); });
-  sink(cut ? "],\"cut\":true}\n" : "],\"cut\":false}\n");
-}
 
 Json names(const Graph& graph, const std::vector<Node>& nodes) {
   Json list = Json::array();
@@ -76,21 +58,21 @@ void write_json(const Graph& graph, const SetsAnswer& answer, const Sink& sink) 
   json["selected"] = graph.names(graph.marks().selection);
   json["notes"] = answer.notes;
   if (answer.tested) return sink(json_line(json));
-  write_with_list(std::move(json), "sets", answer.sets, sink,
-                  [&](const NodeSet& set) { return Json(graph.names(set)); });
+  write_json_with_list(std::move(json), "sets", answer.sets, sink,
+                       [&](const NodeSet& set) { return Json(graph.names(set)); });
 }
 
 void write_json(const Graph& graph, const InstrumentsAnswer& answer, const Sink& sink) {
   Json json;
   json["query"] = to_text(graph, answer.query);
-  write_with_list(std::move(json), "instruments", answer.instruments, sink,
-                  [&](const FoundInstrument& found) {
-                    Json entry;
-                    entry["instrument"] = graph.name(found.instrument.node);
-                    entry["given"] = graph.names(found.instrument.given);
-                    entry["path"] = names(graph, found.path.nodes);
-                    return entry;
-                  });
+  write_json_with_list(std::move(json), "instruments", answer.instruments, sink,
+                       [&](const FoundInstrument& found) {
+                         Json entry;
+                         entry["instrument"] = graph.name(found.instrument.node);
+                         entry["given"] = graph.names(found.instrument.given);
+                         entry["path"] = names(graph, found.path.nodes);
+                         return entry;
+                       });
 }
 
 void write_json(const Graph& graph, const PathsAnswer& answer, const Sink& sink) {
@@ -98,8 +80,8 @@ void write_json(const Graph& graph, const PathsAnswer& answer, const Sink& sink)
   json["from"] = graph.names(answer.between.a);
   json["to"] = graph.names(answer.between.b);
   json["given"] = graph.names(answer.between.given);
-  write_with_list(std::move(json), "paths", answer.paths, sink,
-                  [&](const JudgedPath& path) { return path_json(graph, path); });
+  write_json_with_list(std::move(json), "paths", answer.paths, sink,
+                       [&](const JudgedPath& path) { return path_json(graph, path); });
 }
 
 void write_json(const SeparatedResult& result, const Sink& sink) {
@@ -108,8 +90,8 @@ void write_json(const SeparatedResult& result, const Sink& sink) {
   json["claim"] = to_text(graph, result.claim);
   json["separated"] = !result.open_path;
   if (!result.open_path) {
-    return write_with_list(std::move(json), "blocked_paths", result.blocked_paths, sink,
-                           [&](const JudgedPath& path) { return path_json(graph, path); });
+    return write_json_with_list(std::move(json), "blocked_paths", result.blocked_paths, sink,
+                                [&](const JudgedPath& path) { return path_json(graph, path); });
   }
   json["open_path"] = names(graph, result.open_path->path.nodes);
   json["open_path_text"] = to_text(graph, result.open_path->path);
@@ -121,14 +103,14 @@ void write_json(const ImpliesResult& result, const Sink& sink) {
   const Graph& graph = result.graph;
   Json json;
   json["selected"] = graph.names(graph.marks().selection);
-  write_with_list(std::move(json), "independencies", result.independencies, sink,
-                  [&](const Separation& claim) {
-                    Json entry;
-                    entry["text"] = to_text(graph, claim);
-                    entry["separates"] = Json::array({graph.names(claim.a), graph.names(claim.b)});
-                    entry["given"] = graph.names(claim.given);
-                    return entry;
-                  });
+  write_json_with_list(std::move(json), "independencies", result.independencies, sink,
+                       [&](const Separation& claim) {
+                         Json entry;
+                         entry["text"] = to_text(graph, claim);
+                         entry["separates"] = Json::array({graph.names(claim.a), graph.names(claim.b)});
+                         entry["given"] = graph.names(claim.given);
+                         return entry;
+                       });
 }
 
 void write_json(const RelativesResult& result, const Sink& sink) {
@@ -141,8 +123,8 @@ void write_json(const RelativesResult& result, const Sink& sink) {
 void write_json(const Diagram& diagram, const Sink& sink) { sink(json_line(to_json(diagram))); }
 
 void write_json(const Listing<Diagram>& members, const Sink& sink) {
-  write_with_list(Json::object(), "members", members, sink,
-                  [](const Diagram& member) { return to_json(member); });
+  write_json_with_list(Json::object(), "members", members, sink,
+                       [](const Diagram& member) { return to_json(member); });
 }
 
 }  // namespace docalc
