@@ -63,9 +63,9 @@ std::optional<OptimalSet> Adjustment::optimal() const {
   const NodeSet& relevant = separators_.relevant();
   // A collider outside the ancestors explains part of the outcome, and does no harm if it tells nothing more
   // about the treatment.
+  const NodeSet given = *ancestral | given_;
   const NodeSet near_treatments =
-      reach(graph_, {.from = effect_.treatments, .blockers = *ancestral | given_, .colliders = relevant})
-          .nodes();
+      reach(graph_, {.from = effect_.treatments, .blockers = given, .colliders = given}).nodes();
   const NodeSet colliders = relevant | (allowed_ - near_treatments);
   const Reached reached = reach(graph_, {.from = effect_.outcomes,
                                          .blockers = allowed_ | given_,

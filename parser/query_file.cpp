@@ -46,8 +46,10 @@ struct FileReader : Reader {
     const std::string_view before = trimmed(source.text({source.line(word.begin).begin, word.begin}));
     // Without a block, the start of this line has been read as nodes.
     const bool in_graph = loose_graph && !before.empty();
-    const auto near = nearest_word(in_graph ? before.substr(0, before.find(' ')) : source.text(word), statements);
-    if (in_graph && !near) refuse(word, "expected a node or an edge", "A name with spaces or signs in it needs quotes.");
+    const auto near =
+        nearest_word(in_graph ? before.substr(0, before.find(' ')) : source.text(word), statements);
+    if (in_graph && !near)
+      refuse(word, "expected a node or an edge", "A name with spaces or signs in it needs quotes.");
     refuse(word, "expected a statement: dag, query, known, proof or model",
            near && *near != source.text(word) ? fmt::format("Did you mean {}?", *near)
                                               : "A remark starts with #.");
@@ -86,13 +88,18 @@ constexpr Scanner loose_graph{[](Iterator& first, Iterator /*last*/, const auto&
   if (reader.file.graph) return false;
   const Iterator start = first;
   reader.read_graph(first, true);
+  if (first == start) {
+    reader.file.graph.reset();
+    reader.loose_graph.reset();
+  }
   return first != start;
 }};
 
 const auto graph_name = -(bare_name | quoted_text);
-const auto graph_head = -keyword("strict") >>
-                        x3::raw[keyword("dag") | keyword("digraph") | keyword("graph") | keyword("pdag")][on_kind] >>
-                        graph_name >> '{';
+const auto graph_head =
+    -keyword("strict") >>
+    x3::raw[keyword("dag") | keyword("digraph") | keyword("graph") | keyword("pdag")][on_kind] >>
+    graph_name >> '{';
 const auto graph =
     (graph_head >> graph_statements >>
      ('}' | refuse("expected a node, an edge or }", "A name with spaces or signs in it needs quotes."))) |
@@ -110,10 +117,10 @@ const auto bracketed_def =
              nested(*(quoted_text | comment | bracketed | (!statement_start >> (x3::char_ - closing)))) >>
              -closing];
 const auto sign = x3::char_("-+*/");
-const auto continuation = (sign >> *space >> !statement_start) | (+space >> !comment >> sign);
+const auto continuation = *space >> !comment >> sign >> *(!statement_start >> space);
 const auto stop = x3::lit('\n') | ';' | comment | (+blank >> keyword("from"));
-const auto expression =
-    x3::raw[x3::no_skip[+((!comment >> continuation) | quoted_text | bracketed | (!stop >> x3::char_))]];
+const auto expression = x3::raw[x3::no_skip[+((!comment >> continuation) | quoted_text | bracketed |
+                                              (!stop >> (+blank | x3::char_)))]];
 const auto on_same_line =
     x3::no_skip[*blank >> ((!(stop | x3::eoi)) | refuse("expected a term, such as P(Y | do(X))"))];
 

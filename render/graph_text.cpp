@@ -72,7 +72,10 @@ Attributes attributes_of(const Diagram& diagram, Node node, const Dialect& diale
   return attributes;
 }
 
-std::string block(std::string text, const Diagram& diagram, const Dialect& dialect) {
+std::string block(std::string text, const Diagram& diagram, const Annotations& annotations,
+                  const Dialect& dialect) {
+  for (const auto& [key, remark] : annotations.of_graph)
+    text += fmt::format("  {}={}\n", key, in_quotes(printable(remark)));
   const Graph& graph = diagram.graph;
   std::vector<std::string> names;
   for (const Node node : graph.nodes()) {
@@ -88,6 +91,8 @@ std::string block(std::string text, const Diagram& diagram, const Dialect& diale
         attributes.push_back(
             fmt::format("{}=\"{},{}\"", dialect.bend, decimal(bend->second.x), decimal(bend->second.y)));
       }
+      if (const auto remark = annotations.of_edges.find(edge); remark != annotations.of_edges.end())
+        attributes.push_back(remark->second);
       text += fmt::format("  {} {} {}", names[edge.from], dialect.graphviz || kind.empty() ? "->" : kind,
                           names[edge.to]);
       end_line(text, attributes);
@@ -101,10 +106,12 @@ std::string block(std::string text, const Diagram& diagram, const Dialect& diale
 
 }  // namespace
 
-std::string to_dagitty(const Diagram& diagram) {
-  return block(diagram.undirected.empty() ? "dag {\n" : "pdag {\n", diagram, dagitty);
+std::string to_dagitty(const Diagram& diagram, const Annotations& annotations) {
+  return block(diagram.undirected.empty() ? "dag {\n" : "pdag {\n", diagram, annotations, dagitty);
 }
 
-std::string to_dot(const Diagram& diagram) { return block("digraph {\n", diagram, dot); }
+std::string to_dot(const Diagram& diagram, const Annotations& annotations) {
+  return block("digraph {\n", diagram, annotations, dot);
+}
 
 }  // namespace docalc

@@ -20,8 +20,7 @@ void write_text(const Graph& graph, const InstrumentsAnswer& answer, const Style
       count == 0 ? "There is none: whatever is given, no observed node that the treatment leaves alone is "
                    "connected to it and reaches the outcome only through it."
                  : "Each reaches the outcome only through the treatment. To identify the effect it takes a "
-                   "further assumption, such as linearity or monotonicity.",
-      2));
+                   "further assumption, such as linearity or monotonicity."));
 }
 
 }  // namespace

@@ -37,7 +37,8 @@ void write_text(const Graph& graph, const SetsAnswer& answer, const Style& style
   }
   if (style.detail != Detail::brief) {
     if (answer.flaw) sink(style.wrap(answer.flaw->text, 2));
-    for (const std::string& note : answer.notes) sink(style.wrap(note, 2));
+    const bool listed = !answer.tested && !answer.only_empty;
+    for (const std::string& note : answer.notes) sink(style.wrap(note, listed ? 0 : 2));
   }
   if (answer.derived) sink(derived_text(graph, *answer.derived, style));
 }

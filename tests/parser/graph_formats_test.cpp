@@ -51,7 +51,7 @@ TEST_CASE("dagitty's syntax is read in full") {
                "A->B; \"a b\"<->B"},
               {"dag { A -> B, C -> D }", "A->B; C->D"},
               {"dag { {A, B} [latent] }", "A [latent]; B [latent]"},
-              {"dag { Z X -> Y edge [exposure] }", "Z; X->Y; \"edge\" [exposure]"},
+              {"dag { Z X -> Y; edge [exposure] }", "Z; X->Y; \"edge\" [exposure]"},
               {"dag { treat -> death age -> treat }", "treat->death; age->treat"},
               {"dag { smoke -> subgraphs -> Sex }", "smoke->subgraphs; subgraphs->Sex"},
               {"query -> known -> model\nquery P(model)", "query->known; known->model"},

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include <docalc/numeric/discovery/contingency.hpp>
+
+namespace docalc::discovery {
+namespace {
+
+double real(std::size_t count) { return static_cast<double>(count); }
+
+}  // namespace
+
+Strata::Strata(const Sample& sample, std::span<const Node> variables) : of_row(sample.rows) {
+  for (const Node variable : variables) refine(sample.variables[variable]);
+}
+
+void Strata::refine(const Variable& variable) {
+  if (count * variable.levels <= of_row.size()) {
+    const auto levels = static_cast<std::uint32_t>(variable.levels);
+    for (std::size_t row = 0; row < of_row.size(); ++row)
+      of_row[row] = of_row[row] * levels + variable.codes[row];
+    count *= variable.levels;
+    return;
+  }
+  std::vector<std::uint32_t> numbers(count * variable.levels);
+  std::uint32_t used = 0;
+  for (std::size_t row = 0; row < of_row.size(); ++row) {
+    std::uint32_t& number = numbers[of_row[row] * variable.levels + variable.codes[row]];
+    if (number == 0) number = ++used;
+    of_row[row] = number - 1;
+  }
+  count = used;
+}
+
+double Strata::concentration() const {
+  std::vector<std::uint32_t> sizes(count);
+  for (const std::uint32_t stratum : of_row) ++sizes[stratum];
+  double sum = 0;
+  for (const double size : sizes) sum += size > 1 ? size * std::log(size) : 0;
+  return sum;
+}
+
+Contingency::Contingency(std::size_t rows) : logs_(rows + 1), log_factorials_(rows + 1) {
+  for (std::size_t count = 1; count <= rows; ++count) logs_[count] = std::log(real(count));
+  std::partial_sum(logs_.begin(), logs_.end(), log_factorials_.begin());
+}
+
+// Given the margins, each cell is hypergeometric.
+double Contingency::expected_g_squared(std::span<const std::size_t> rows,
+                                       std::span<const std::size_t> columns, std::size_t total) const {
+  constexpr double large_count = 10;
+  const auto choose = [&](std::size_t n, std::size_t k) {
+    return log_factorials_[n] - log_factorials_[k] - log_factorials_[n - k];
+  };
+  double sum = 0;
+  for (const std::size_t row : rows) {
+    for (const std::size_t column : columns) {
+      const double mean = real(row) * real(column) / real(total);
+      if (mean >= large_count) {
+        sum +=
+            (1 - real(row) / real(total)) * (1 - real(column) / real(total)) * real(total) / real(total - 1);
+        continue;
+      }
+      const std::size_t most = std::min({row, column, static_cast<std::size_t>(3 * mean) + 8});
+      for (std::size_t count = std::max(row + column, total + 1) - total; count <= most; ++count) {
+        const double chance =
+            std::exp(choose(row, count) + choose(total - row, column - count) - choose(total, column));
+        sum += 2 * chance * real(count) * (logs_[count] + logs_[total] - logs_[row] - logs_[column]);
+      }
+    }
+  }
+  return sum;
+}
+
+Association Contingency::association(const Variable& a, const Variable& b, const Strata& strata) const {
+  // A counting sort of the rows' cells by stratum, so that one table serves all strata.
+  std::vector<std::size_t> ends(strata.count + 1);
+  for (const std::uint32_t stratum : strata.of_row) ++ends[stratum + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<std::uint16_t> cells(strata.of_row.size());
+  for (std::size_t row = 0; row < cells.size(); ++row)
+    cells[ends[strata.of_row[row]]++] = static_cast<std::uint16_t>(a.codes[row] * b.levels + b.codes[row]);
+
+  Association found;
+  std::vector<std::size_t> table(a.levels * b.levels);
+  std::vector<std::size_t> rows;
+  std::vector<std::size_t> columns;
+  for (std::size_t stratum = 0, begin = 0; stratum < strata.count; begin = ends[stratum++]) {
+    const std::size_t total = ends[stratum] - begin;
+    if (total < 2) continue;
+    rows.assign(a.levels, 0);
+    columns.assign(b.levels, 0);
+    for (const std::uint16_t cell : std::span(cells).subspan(begin, total)) ++table[cell];
+    for (std::size_t i = 0; i < a.levels; ++i) {
+      for (std::size_t j = 0; j < b.levels; ++j) {
+        const std::size_t count = std::exchange(table[i * b.levels + j], 0);
+        rows[i] += count;
+        columns[j] += count;
+        found.g_squared += 2 * real(count) * (logs_[count] + logs_[total]);
+      }
+    }
+    for (std::vector<std::size_t>* const margin : {&rows, &columns}) {
+      std::erase(*margin, 0);
+      for (const std::size_t count : *margin) found.g_squared -= 2 * real(count) * logs_[count];
+    }
+    if (rows.size() > 1 && columns.size() > 1) found.freedom += expected_g_squared(rows, columns, total);
+  }
+  const double excess = std::max(found.g_squared - found.freedom, 0.0);
+  found.cramers_v =
+      std::min(std::sqrt(excess / real(cells.size() * (std::min(a.levels, b.levels) - 1))), 1.0);
+  return found;
+}
+
+}  // namespace docalc::discovery

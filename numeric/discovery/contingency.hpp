@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <docalc/numeric/discovery/sample.hpp>
+
+/// Counting, for discrete variables.
+namespace docalc::discovery {
+
+/// The rows of a sample, grouped by the values of some variables. There are never more groups than rows.
+struct Strata {
+  std::vector<std::uint32_t> of_row;
+  std::size_t count = 1;  ///< Some may be empty.
+
+  Strata(const Sample& sample, std::span<const Node> variables);
+  void refine(const Variable& variable);
+  /// The sum of n log n over the groups' sizes.
+  double concentration() const;
+};
+
+struct Association {
+  double g_squared = 0;
+  /// What G² is expected to be under independence. That is its degrees of freedom where counts are large;
+  /// where they are small those would make chance look like dependence.
+  double freedom = 0;
+  double cramers_v = 0;
+};
+
+/// Holds the logarithms that tables of up to this many rows need.
+class Contingency {
+ public:
+  explicit Contingency(std::size_t rows);
+
+  Association association(const Variable& a, const Variable& b, const Strata& strata) const;
+
+ private:
+  double expected_g_squared(std::span<const std::size_t> rows, std::span<const std::size_t> columns,
+                            std::size_t total) const;
+
+  std::vector<double> logs_;
+  std::vector<double> log_factorials_;
+};
+
+}  // namespace docalc::discovery

@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include <docalc/base/text.hpp>
+#include <docalc/numeric/discovery/sample.hpp>
+#include <fmt/core.h>
+
+namespace docalc::discovery {
+namespace {
+
+/// Sorted. It stops at one more than `most`.
+std::vector<double> distinct_values(std::span<const double> values, std::size_t most) {
+  std::vector<double> distinct;
+  for (const double value : values) {
+    const auto place = std::ranges::lower_bound(distinct, value);
+    if (place == distinct.end() || *place != value) distinct.insert(place, value);
+    if (distinct.size() > most) break;
+  }
+  return distinct;
+}
+
+Variable variable_of(const Column& column, const std::vector<double>& distinct, Numbers numbers) {
+  const bool few_integers =
+      distinct.size() <= Sample::most_integer_levels &&
+      std::ranges::all_of(distinct, [](double value) { return value == std::round(value); });
+  const bool discrete = column.is_categorical() || numbers == Numbers::levels ||
+                        (numbers == Numbers::few_integers_are_levels && few_integers);
+  if (!discrete) return {column};
+  if (distinct.size() > Sample::most_levels) {
+    throw InputError(fmt::format("the column {} has more than {} different values, too many for a category",
+                                 column.name, Sample::most_levels),
+                     "Leave it out if it only labels the rows, or else group its values.");
+  }
+  Variable variable{column, std::vector<std::uint8_t>(column.values.size()), distinct.size()};
+  std::ranges::transform(column.values, variable.codes.begin(), [&](double value) {
+    return static_cast<std::uint8_t>(std::ranges::lower_bound(distinct, value) - distinct.begin());
+  });
+  return variable;
+}
+
+}  // namespace
+
+Sample Sample::of(const Table& table, Numbers numbers) {
+  if (table.size() < least_rows) {
+    throw InputError(fmt::format("{} has too few complete rows to test anything: {}", table.origin.name,
+                                 table.rows.summary()),
+                     fmt::format("It takes at least {}.", least_rows));
+  }
+  Sample sample{.rows = table.size()};
+  std::size_t width = 0;
+  for (const Column& column : table.columns) {
+    const std::vector<double> distinct = distinct_values(column.values, most_levels);
+    if (distinct.size() == 1) sample.constant.push_back(column.name);
+    if (distinct.size() > 1)
+      width += sample.variables.emplace_back(variable_of(column, distinct, numbers)).width();
+  }
+  if (width > most_columns) {
+    throw InputError(
+        fmt::format("{} has more than the limit of {} columns, counting one for each level of a category",
+                    table.origin.name, most_columns));
+  }
+  std::ranges::sort(sample.variables, natural_less,
+                    [](const Variable& variable) -> std::string_view { return variable.column.name; });
+  return sample;
+}
+
+std::vector<std::string> Sample::names() const {
+  std::vector<std::string> found(variables.size());
+  std::ranges::transform(variables, found.begin(),
+                         [](const Variable& variable) { return variable.column.name; });
+  return found;
+}
+
+std::size_t Sample::discrete_count() const {
+  return static_cast<std::size_t>(std::ranges::count_if(variables, &Variable::is_discrete));
+}
+
+Sample Sample::resampled(std::uint64_t seed) const {
+  std::mt19937_64 random(seed);
+  std::vector<std::size_t> drawn(rows);
+  for (std::size_t& row : drawn) row = random() % rows;
+  Sample sample = *this;
+  for (Variable& variable : sample.variables) {
+    const auto pick = [&](const auto& values, auto picked) {
+      for (const std::size_t row : drawn) picked.push_back(values[row]);
+      return picked;
+    };
+    const Column& column = variable.column;
+    variable.column = Column::of(column.name, pick(column.values, std::vector<double>()), column.levels);
+    if (variable.is_discrete()) variable.codes = pick(variable.codes, std::vector<std::uint8_t>());
+  }
+  return sample;
+}
+
+}  // namespace docalc::discovery

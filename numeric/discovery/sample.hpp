@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <docalc/graph/node_set.hpp>
+#include <docalc/numeric/data/table.hpp>
+
+/// Testing a graph against data, and learning one from them.
+namespace docalc::discovery {
+
+/// Which columns of numbers count as categories.
+enum class Numbers : std::uint8_t {
+  few_integers_are_levels,
+  continuous,
+  levels,
+};
+
+struct Variable {
+  Column column;
+  std::vector<std::uint8_t> codes;  ///< For a discrete variable, the level of each row.
+  std::size_t levels = 0;           ///< 0 for a continuous variable.
+
+  bool is_discrete() const { return levels > 0; }
+  /// The columns that stand for it in a regression: itself, or an indicator for each level but one.
+  std::size_t width() const { return is_discrete() ? levels - 1 : 1; }
+};
+
+/// Complete rows of variables that are numbered as the nodes of a graph are, in the natural order of their
+/// names. So nothing depends on the order of a file's columns.
+struct Sample {
+  static constexpr std::size_t least_rows = 10;
+  static constexpr std::size_t most_integer_levels = 10;
+  static constexpr std::size_t most_levels = 100;
+  static constexpr std::size_t most_columns = 5000;  ///< Counting indicators.
+
+  std::vector<Variable> variables;
+  std::size_t rows = 0;
+  std::vector<std::string> constant;  ///< The columns that were left out, since they have a single value.
+
+  /// Throws InputError past the limits above.
+  static Sample of(const Table& table, Numbers numbers);
+
+  Node size() const { return static_cast<Node>(variables.size()); }
+  std::vector<std::string> names() const;
+  std::size_t discrete_count() const;
+  /// As many rows, drawn with replacement.
+  Sample resampled(std::uint64_t seed) const;
+};
+
+}  // namespace docalc::discovery
