@@ -18,7 +18,7 @@ using Kind = Expression::Kind;
 enum class Slot : std::uint8_t { outcome, mean, action, observation, world };
 
 const syntax::Expression& last_factor(const syntax::Expression& typed) {
-  return typed.kind == Kind::product && !typed.bracketed ? typed.parts.back() : typed;
+  return is_open_product(typed) ? typed.parts.back() : typed;
 }
 
 class Resolver {
@@ -26,7 +26,11 @@ class Resolver {
   Resolver(const Source& source, const Graph& graph, const Surroundings& around)
       : source_(source), graph_(graph), around_(around) {}
 
-  Resolved run(const syntax::Expression& typed) && { return {expression(typed), std::move(terms_)}; }
+  Resolved run(const syntax::Expression& typed) && {
+ Resolved resolved{expression(typed), std::move(terms_)};
+ if (has_doubtful_sum_) resolved.with_short_sums = with_short_sums(typed);
+ return resolved;
+}
 
  private:
   Expression expression(const syntax::Expression& typed) {
@@ -56,10 +60,19 @@ class Resolver {
     std::vector<Symbol> over(bound_.data() + outer, bound_.data() + bound_.size());
     bound_.resize(outer);
     refuse_sum_as_divisor(typed);
+    has_doubtful_sum_ |= is_open_product(typed.parts.front()) && std::ranges::any_of(over, [&](Symbol symbol) { return is_given(symbol); });
     return Expression::sum(over.empty() ? unnamed_indices(typed, parts[0]) : std::move(over), parts[0]);
   }
 
-  /// True if the symbol has a meaning here without a further sum.
+  std::optional<Expression> with_short_sums(const syntax::Expression& typed) {
+  try {
+    return expression(syntax::with_short_sums(typed));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+/// True if the symbol has a meaning here without a further sum.
   bool is_given(Symbol symbol) const {
     return std::ranges::count(bound_, symbol) > 0 || graph_.indicators().contains(symbol.variable) ||
            (around_.free && std::ranges::count(*around_.free, symbol) > 0);
@@ -255,6 +268,7 @@ class Resolver {
   const Graph& graph_;
   const Surroundings& around_;
   std::vector<Symbol> bound_;
+bool has_doubtful_sum_ = false;
   std::vector<std::pair<Expression, Span>> terms_;
 };
 

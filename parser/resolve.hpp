@@ -22,6 +22,9 @@ struct Surroundings {
 struct Resolved {
   Expression expression;
   std::vector<std::pair<Expression, Span>> terms;  ///< Each with where it was typed, from left to right.
+  /// If a sum over a product reuses a symbol, the reading in which each sum covers only the factor after it.
+  /// Some tools print sums so.
+  std::optional<Expression> with_short_sums;
 };
 
 /// Looks up the names of an expression that was read from the source. Throws InputError.

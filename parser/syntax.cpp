@@ -172,6 +172,16 @@ BOOST_SPIRIT_DEFINE(name, value, number, event, world, term, factor, quotient, p
 }  // namespace grammar
 }  // namespace
 
+Expression with_short_sums(Expression expression) {
+  for (Expression& part : expression.parts) part = with_short_sums(std::move(part));
+  if (expression.kind != Kind::sum || !is_open_product(expression.parts.front())) return expression;
+  Expression product = std::move(expression.parts.front());
+  product.bracketed = expression.bracketed;
+  expression.parts.front() = std::move(product.parts.front());
+  product.parts.front() = std::move(expression);
+  return product;
+}
+
 Expression parse_expression(const Place& place) {
   Reader reader{place.source};
   Expression result;

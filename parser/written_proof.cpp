@@ -20,8 +20,8 @@ WrittenProof read_proof(const Place& place, std::size_t first_line, const Graph&
     throw InputError({place.source, {place.span.begin, place.span.begin}}, "this proof has no step",
                      "A step is an equality between formulas, such as P(y | do(x)) = P(y | x).");
   }
-  const std::vector<Citation> citations = read_reasons(tokens, names, equalities);
   const FormulaReader reader(place.source, tokens, names, treatments);
+const std::vector<Citation> citations = read_reasons(reader, equalities);
 
   WrittenProof proof{place};
   std::map<std::size_t, std::size_t> by_first_token;

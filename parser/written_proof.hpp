@@ -19,10 +19,18 @@ struct StatedSeparation {
   Span span;
 };
 
+/// An independence of potential outcomes that a reason asserts, as the equation P(a | b, c) = P(a | c).
+struct StatedIndependence {
+  Expression with;
+  Expression without;
+  Span span;
+};
+
 /// All of a reason that can be right or wrong. Its other words are comments.
 struct Citation {
   RuleSet rules;
   std::vector<StatedSeparation> separations;
+std::vector<StatedIndependence> independences;
 };
 
 struct WrittenFormula {

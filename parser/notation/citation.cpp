@@ -1,7 +1,8 @@
 #include <array>
 
-#include <docalc/base/text.hpp>
+#include <docalc/base/error.hpp>
 #include <docalc/parser/notation/citation.hpp>
+#include <docalc/parser/notation/formula.hpp>
 
 namespace docalc::notation {
 namespace {
@@ -26,9 +27,7 @@ class CitationReader {
     for (std::size_t i = words_.begin; i < words_.end; ++i) {
       if (!tokens_[i].is(Kind::word)) continue;
       const std::string word = folded(i);
-      const bool denies = word == "cannot" || word == "fails" || (word == "t" && tokens_[i - 1].is("'")) ||
-                          (word == "not" && (folded(i + 1).starts_with("appl") || folded(i + 1).starts_with("use") || folded(i + 1).starts_with("rule")));
-      if (denies && (rules.any() || folded(i + 1).starts_with("rule") || folded(i + 2).starts_with("rule")) && (word != "t" || folded(i + 1).starts_with("appl") || folded(i + 1) == "use")) return {};
+      if (denies(i, word)) return {};
       if (!tokens_[i].variable) rules.set(number_in(word, {{"r1", "r2", "r3"}, {"rule1", "rule2", "rule3"}}));
       if (word == "rule" || word == "rules") rules |= numbers_after(i) | ordinals_before(i);
     }
@@ -37,7 +36,7 @@ class CitationReader {
 
   /// The separation whose sign is here.
   std::optional<StatedSeparation> separation(std::size_t sign) {
-    if (tokens_[sign - 1].is("not") || tokens_[sign + 1].is("\u0338")) return std::nullopt;
+    
     StatedSeparation stated;
     Separation& claim = stated.claim;
     const std::size_t begin = start_of_list(sign);
@@ -64,9 +63,21 @@ class CitationReader {
   }
 
  private:
-  std::string folded(std::size_t at) const { return at < words_.end ? case_folded(tokens_[at].text) : ""; }
+  /// The words that matter here are ASCII.
+std::string folded(std::size_t at) const {
+ std::string word = at < words_.end ? tokens_[at].text : "";
+ for (char& letter : word) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter | 0x20) : letter;
+ return word;
+}
   const Token& token() const { return tokens_[at_ < words_.end ? at_ : tokens_.size()]; }
   bool accept(std::string_view text) { return token().is(text) && (++at_, true); }
+
+  /// "rule 2 does not apply", "we can't use rule 3", "not rule 1"
+  bool denies(std::size_t at, const std::string& word) const {
+    if (word != "not" && word != "cannot" && !(word == "t" && tokens_[at - 1].is("'"))) return word == "fails";
+    const std::string next = folded(at + 1);
+    return next.starts_with("appl") || next.starts_with("rule") || next == "use" || next == "be" || next == "by";
+  }
 
   /// "rules 2 and 3", "rule #2", "Rule II"
   RuleSet numbers_after(std::size_t at) const {
@@ -199,12 +210,56 @@ class CitationReader {
   NodeSet shelters_;
 };
 
+/// The end of the list of events that starts here.
+std::size_t end_of_events(const Tokens& tokens, std::size_t at, std::size_t limit) {
+  std::size_t end = at;
+  while (at < limit && tokens[at].variable) {
+    end = after_scripts(tokens, at + 1);
+    if (tokens[end].is_round_or_square() && tokens[end].lead == Lead::joined) end = tokens.after(end);
+    if (tokens[end].is("=")) end += 2;
+    if (!tokens[end].is(",")) break;
+    at = end + 1;
+  }
+  return end;
+}
+
+/// "Y^a ⫫ A | L", if the sign is that of such a statement.
+std::optional<StatedIndependence> independence_at(const FormulaReader& reader, Range words, std::size_t sign) {
+  const Tokens& tokens = reader.tokens();
+  constexpr std::size_t longest = 64;
+  Range left{std::max(words.begin, sign - std::min(sign, longest)), sign};
+  while (!left.empty() && end_of_events(tokens, left.begin, sign) != sign) ++left.begin;
+  const Range right{sign + 1, end_of_events(tokens, sign + 1, words.end)};
+  const bool is_conditional = tokens[right.end].is_any({"|", "given"});
+  const Range given = is_conditional ? Range{right.end + 1, end_of_events(tokens, right.end + 1, words.end)} : right;
+  const auto names_world = [&](Range events) {
+    for (std::size_t i = events.begin; i < events.end; ++i) {
+      if (tokens[i].is(Kind::open)) return true;
+    }
+    return false;
+  };
+  if (left.empty() || right.empty() || given.empty() || (!names_world(left) && !names_world(right))) return std::nullopt;
+  try {
+    std::vector<Range> conditions(is_conditional ? 1 : 0, given);
+    const Expression without = reader.read_term(left, conditions);
+    conditions.push_back(right);
+    const Expression with = reader.read_term(left, conditions);
+    if (with.term().is_counterfactual()) return StatedIndependence{with, without, tokens.span({left.begin, given.end})};
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-void read_citation(const Tokens& tokens, const Names& names, Range words, Citation& citation) {
-  citation.rules |= CitationReader(tokens, names, words).rules();
+void read_citation(const FormulaReader& reader, Range words, Citation& citation) {
+  const Tokens& tokens = reader.tokens();
+const Names& names = reader.names();
+citation.rules |= CitationReader(tokens, names, words).rules();
   for (std::size_t i = words.begin; i < words.end; ++i) {
-    if (!tokens[i].is("⫫")) continue;
+    if (!tokens[i].is("⫫") || tokens[i - 1].is("not") || tokens[i + 1].is("\u0338")) continue;
+if (auto stated = independence_at(reader, words, i)) citation.independences.push_back(*std::move(stated));
     if (auto stated = CitationReader(tokens, names, words).separation(i)) citation.separations.push_back(*std::move(stated));
   }
 }

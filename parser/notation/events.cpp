@@ -1,5 +1,6 @@
 #include <docalc/base/error.hpp>
 #include <docalc/base/limits.hpp>
+#include <docalc/base/rational.hpp>
 #include <docalc/base/text.hpp>
 #include <docalc/parser/notation/events.hpp>
 #include <docalc/symbolic/print.hpp>
@@ -86,6 +87,19 @@ std::string EventWriter::symbol(const Mention& name) const {
   return primed(letters(name), name.primes);
 }
 
+unsigned EventWriter::unused_primes(Node variable, Range body) const {
+  unsigned primes = 0;
+  for (const auto& [text, symbol] : aliases_) {
+    if (symbol.first == variable) primes = std::max(primes, symbol.second + 1);
+  }
+  for (std::size_t i = body.begin; i < body.end; ++i) {
+    if (!tokens_[i].is_name()) continue;
+    const Mention name = mention(i, true);
+    if (name.variable == variable && !name.is_label && !tokens_[name.range.end].is("=")) primes = std::max(primes, name.primes + 1);
+  }
+  return primes;
+}
+
 std::string EventWriter::indices(Range range, Range body) {
   std::string list;
   for (std::size_t i = range.begin; i < range.end;) {
@@ -108,9 +122,7 @@ std::string EventWriter::indices(Range range, Range body) {
         owner = left.variable;
     }
     if (owner && (index.is_label || !index.variable)) {
-      constexpr unsigned rarely_typed = 3;
-      aliases_.try_emplace(primed(index.text, index.primes), *owner,
-                           rarely_typed + static_cast<unsigned>(aliases_.size()));
+      aliases_[primed(index.text, index.primes)] = {*owner, unused_primes(*owner, body)};
     }
     list += (list.empty() ? "" : ", ") + symbol(index);
     i = index.range.end;
@@ -127,7 +139,7 @@ void EventWriter::write(Range range, bool in_world, int depth) {
   for (std::size_t i = range.begin; i < range.end;) {
     const Token& token = tokens_[i];
     const bool acts =
-        token.is(Kind::word) && case_folded(token.text) == "do" && tokens_[i + 1].is_round_or_square();
+        token.is_any({"do", "Do", "DO"}) && tokens_[i + 1].is_round_or_square();
     if (acts && tokens_[i + 1].partner != Token::unmatched) {
       add(in_world ? "" : "do(", {i, i + 2});
       write(tokens_.inside(i + 1), in_world, depth + 1);
@@ -187,7 +199,8 @@ std::size_t EventWriter::event(std::size_t at, std::optional<std::size_t> positi
       name.primes = value->primes;
       if (position && !value->world.empty()) name.world = std::exchange(value->world, {});
     } else {
-      constant = primed(in_quotes(value->text), value->primes);
+      const bool is_number = !quoted && Rational::parse(value->text);
+constant = primed(is_number ? value->text : in_quotes(value->text), value->primes);
     }
     if (!value->world.empty()) {
       throw InputError({source_, tokens_.span(value->range)},

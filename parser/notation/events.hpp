@@ -44,7 +44,8 @@ class EventWriter {
  private:
   void write(Range range, bool in_world, int depth);
   std::size_t event(std::size_t at, std::optional<std::size_t> position, int depth);
-  std::string spelling(Range range) const;
+  unsigned unused_primes(Node variable, Range body) const;
+std::string spelling(Range range) const;
   std::string letters(const Mention& name) const;
   void add(std::string text, Range origin) { out_.push_back({std::move(text), tokens_.span(origin)}); }
 

@@ -10,16 +10,20 @@ namespace {
 using Kind = Token::Kind;
 using Spelling = std::pair<std::string_view, std::string_view>;
 
+constexpr std::size_t longest_name = 1024;
+
 /// Longer spellings come before those that they start with.
 constexpr auto spellings = std::to_array<Spelling>(
-    {{"_||_", "⫫"}, {"_|_", "⫫"},   {"<->", "→"},  {"<=>", "→"},   {"<!--", "<!--"}, {"->", "→"},  {"<-", "→"},
-     {"==>", "→"},  {"=>", "→"},    {"<=", "<"},   {">=", ">"},    {"!=", "≠"},      {"=/=", "≠"}, {"~=", "≈"},
-     {":=", "="},   {"==", "="},    {"**", "**"},  {"//", "#"},    {"/*", "/*"},     {"$$", "$"},  {"--", "→"},
-     {"⊥", "⫫"},    {"⟂", "⫫"},     {"⫫", "⫫"},    {"∣", "|"},     {"│", "|"},       {"｜", "|"},  {"′", "'"},
-     {"’", "'"},    {"ʹ", "'"},     {"″", "''"},   {"−", "-"},     {"–", "-"},       {"·", "*"},   {"×", "*"},
-     {"⋅", "*"},    {"∗", "*"},     {"∙", "*"},    {"÷", "/"},     {"Σ", "∑"},       {"∬", "∫"},   {"≡", "="},
-     {"≜", "="},    {"＝", "="},    {"∝", "≈"},    {"∩", ","},     {"∧", ","},       {"←", "→"},   {"⇒", "→"},
-     {"<sub>", "_{"}, {"</sub>", "}"}, {"<sup>", "^{"}, {"</sup>", "}"}, {"<br>", "<br>"}, {"&nbsp;", "~"}});
+    {{"_||_", "⫫"},   {"_|_", "⫫"},    {"<->", "→"},    {"<=>", "→"},     {"<!--", "<!--"}, {"->", "→"},
+     {"<-", "→"},     {"==>", "→"},    {"=>", "→"},     {"<=", "<"},      {">=", ">"},      {"!=", "≠"},
+     {"=/=", "≠"},    {"~=", "≈"},     {":=", "="},     {"==", "="},      {"**", "**"},     {"//", "#"},
+     {"/*", "/*"},    {"$$", "$"},     {"--", "→"},     {"⊥", "⫫"},       {"⟂", "⫫"},       {"⫫", "⫫"},
+     {"∣", "|"},      {"│", "|"},      {"｜", "|"},     {"′", "'"},       {"’", "'"},       {"ʹ", "'"},
+     {"″", "''"},     {"−", "-"},      {"–", "-"},      {"·", "*"},       {"×", "*"},       {"⋅", "*"},
+     {"∗", "*"},      {"∙", "*"},      {"÷", "/"},      {"Σ", "∑"},       {"∬", "∫"},       {"≡", "="},
+     {"≜", "="},      {"＝", "="},     {"∝", "≈"},      {"∩", ","},       {"∧", ","},       {"←", "→"},
+     {"⇒", "→"},      {"₍", "_{"},     {"₎", "}"},      {"⁽", "^{"},      {"⁾", "}"},       {"<sub>", "_{"},
+     {"</sub>", "}"}, {"<sup>", "^{"}, {"</sup>", "}"}, {"<br>", "<br>"}, {"&nbsp;", "~"}});
 
 constexpr auto accents = std::to_array<Spelling>(
     {{"\u0302", "↪"}, {"\u0304", "‾"}, {"\u0305", "‾"}, {"\u0331", "▁"}, {"\u0332", "▁"}});
@@ -85,7 +89,8 @@ void Lexer::skip(std::size_t bytes) {
   constexpr std::size_t tab = 8;
   for (const char byte : rest().substr(0, bytes)) {
     ++at_;
-    if (!continues_character(byte)) column_ = byte == '\n' ? 0 : column_ + (byte == '\t' ? tab - (column_ % tab) : 1);
+    if (!continues_character(byte))
+      column_ = byte == '\n' ? 0 : column_ + (byte == '\t' ? tab - (column_ % tab) : 1);
   }
 }
 
@@ -93,6 +98,7 @@ Lead Lexer::skip_space() {
   constexpr std::string_view spaces = " \t\n\f\u00A0\u2002\u2003\u2009\u200B\u202F\u2061";
   Lead lead = Lead::joined;
   while (!rest().empty()) {
+    if (static_cast<signed char>(rest().front()) > ' ') break;
     const std::string_view character = first_character(rest());
     if (spaces.find(character) == std::string_view::npos) break;
     lead = character != "\n" ? std::max(lead, Lead::space) : lead < Lead::line ? Lead::line : Lead::paragraph;
@@ -102,15 +108,16 @@ Lead Lexer::skip_space() {
 }
 
 void Lexer::add(Kind kind, std::string text, std::size_t length) {
-  Token& token = ready_.emplace_back(Token{kind, std::move(text), {at_, at_ + length}, Lead::joined, column_});
-  if (kind == Kind::word) token.variable = names_.find(token.text);
+  Token& token =
+      ready_.emplace_back(Token{kind, std::move(text), {at_, at_ + length}, Lead::joined, column_});
+  if (token.is_name()) token.variable = names_.find(token.text);
   skip(length);
 }
 
 void Lexer::scan() {
   if (rest().empty()) return add(Kind::end, "", 0);
   if (rest().front() == '\\') return command();
-  if (name() || sign()) return;
+  if (quotation() || name() || sign()) return;
   if (small_character(rest())) return small_characters();
   if (is_digit(rest().front())) return number();
   if (word_character(rest()) > 0 && rest().front() != '_') return word();
@@ -120,8 +127,7 @@ void Lexer::scan() {
 
 /// A variable's name is one word, whatever underscores, dots and accents it has.
 bool Lexer::name() {
-  constexpr std::size_t longest = 1024;
-  const std::string_view text = rest().substr(0, longest);
+  const std::string_view text = rest().substr(0, longest_name);
   std::size_t length = 0;
   while (true) {
     const std::size_t dot = length > 0 && text.substr(length).starts_with('.') ? 1 : 0;
@@ -135,14 +141,41 @@ bool Lexer::name() {
   return true;
 }
 
+/// Quotation marks hold a name or a value. Those of prose are signs, so that a step in them is still read.
+bool Lexer::quotation() {
+  const std::string_view text = rest();
+  const bool is_straight = text.front() == '"';
+  if (!is_straight && !text.starts_with("“")) return false;
+  const std::string_view closing = is_straight ? "\"" : "”";
+  std::string content;
+  std::size_t end = closing.size();
+  for (; !text.substr(end).starts_with(closing); ++end) {
+    if (end == text.size() || text[end] == '\n' || end > longest_name) return false;
+    if (text.substr(end).starts_with("\\\"") || text.substr(end).starts_with("\\\\")) ++end;
+    content += text[end];
+  }
+  const std::size_t before = text_.find_last_not_of(' ', at_ - 1);
+  const char previous = at_ > 0 && before != std::string_view::npos ? text_[before] : ' ';
+  const bool is_event =
+      previous == '=' || (std::string_view("(,|").find(previous) != std::string_view::npos &&
+                          content.find('=') == std::string::npos);
+  if (!is_event && content != "do" && !names_.find(content)) return false;
+  const Kind kind = content == "do" && !names_.find(content) ? Kind::word : Kind::quoted;
+  add(kind, std::move(content), end + closing.size());
+  return true;
+}
+
 bool Lexer::sign() {
-  if (is_letter(rest().front())) return false;
+  const char first = rest().front();
+  if (is_letter(first) || first == '(' || first == ')' || first == ',' || first == '|') return false;
+  if (const auto small = small_character(rest()); small && small_character(rest().substr(small->length)))
+    return false;
   if (rest().starts_with("===")) {
     add(Kind::sign, "$", std::min(rest().find_first_not_of('='), rest().size()));
     return true;
   }
   for (const auto& [typed, meant] : spellings) {
-    if (typed.front() != rest().front() || !rest().starts_with(typed)) continue;
+    if (typed.front() != first || !rest().starts_with(typed)) continue;
     const bool is_pair = meant == "''" || meant.ends_with('{');
     if (is_pair) add(Kind::sign, {meant.front()}, 0);
     const std::string_view last = meant.substr(is_pair ? 1 : 0);
@@ -196,7 +229,8 @@ void Lexer::word() {
   while (accent.empty()) {
     const std::string_view text = rest().substr(length);
     const std::string_view character = text.substr(0, word_character(text));
-    if (character.empty() || character == "_" || small_character(text) || (length > 0 && character == "Σ")) break;
+    if (character.empty() || character == "_" || small_character(text) || (length > 0 && character == "Σ"))
+      break;
     length += character.size();
     if (character.size() == 1) {
       letters += character;

@@ -23,6 +23,7 @@ class Lexer {
   void scan();
   Lead skip_space();
   void add(Token::Kind kind, std::string text, std::size_t length);
+  bool quotation();
   bool name();
   bool sign();
   void command();

@@ -62,28 +62,12 @@ void MacroStream::skip_past(std::string_view marker) {
   lexer_.skip(at == std::string_view::npos ? at : at + marker.size());
 }
 
-std::optional<std::string> MacroStream::quotation(const Token& opening, bool take) {
-  if (!waiting_.empty()) return std::nullopt;
-  const std::string_view closing = opening.is("\"") ? "\"" : "”";
-  const std::string_view text = lexer_.rest();
-  std::string content;
-  for (std::size_t i = 0; i < text.size() && text[i] != '\n' && !text.substr(i).starts_with("“"); ++i) {
-    if (text.substr(i).starts_with(closing)) {
-      if (take) lexer_.skip(i + closing.size());
-      return content;
-    }
-    if (text.substr(i).starts_with("\\\"") || text.substr(i).starts_with("\\\\")) ++i;
-    content += text[i];
-  }
-  return std::nullopt;
-}
-
 TokenList MacroStream::argument() {
   if (peek().is("{")) return group();
   if (peek().is(Kind::end)) return {};
   Token token = next();
-  const bool splits = (token.is(Kind::word) || token.is(Kind::number)) && !token.variable && token.text.size() > 1 &&
-                      !continues_character(token.text[1]);
+  const bool splits = (token.is(Kind::word) || token.is(Kind::number)) && !token.variable &&
+                      token.text.size() > 1 && !continues_character(token.text[1]);
   if (splits) {
     Token rest{token.kind, token.text.substr(1), token.span, Lead::joined, token.column};
     token.text.resize(1);
@@ -101,7 +85,8 @@ TokenList MacroStream::group() {
   TokenList tokens;
   for (std::size_t depth = 1;;) {
     Token token = next();
-    if (token.is(Kind::end)) throw InputError({source_, opening.span}, "this " + opening.text + " is never closed");
+    if (token.is(Kind::end))
+      throw InputError({source_, opening.span}, "this " + opening.text + " is never closed");
     if (token.is(opening.text)) ++depth;
     if (token.is(closing) && --depth == 0) return tokens;
     tokens.push_back(std::move(token));
@@ -118,7 +103,8 @@ void MacroStream::define(const Token& command) {
   const TokenList name = argument();
   Macro macro;
   if (command.text == "def") {
-    while (!peek().is("{") && !peek().is(Kind::end)) macro.parameters = std::max(macro.parameters, digit_in(next()));
+    while (!peek().is("{") && !peek().is(Kind::end))
+      macro.parameters = std::max(macro.parameters, digit_in(next()));
   } else if (const auto count = option(); count && !count->empty()) {
     macro.parameters = digit_in(count->front());
     macro.first_default = option();
@@ -140,7 +126,8 @@ bool MacroStream::expand(const Token& command) {
 
   TokenList tokens;
   for (std::size_t i = 0; i < macro.body.size() && tokens.size() <= allowance_; ++i) {
-    const std::size_t parameter = macro.body[i].is("#") && i + 1 < macro.body.size() ? digit_in(macro.body[i + 1]) : 0;
+    const std::size_t parameter =
+        macro.body[i].is("#") && i + 1 < macro.body.size() ? digit_in(macro.body[i + 1]) : 0;
     if (parameter > 0 && parameter <= arguments.size()) {
       tokens.insert(tokens.end(), arguments[parameter - 1].begin(), arguments[parameter - 1].end());
       ++i;

@@ -22,8 +22,6 @@ class MacroStream {
   void put_back(TokenList tokens);
   /// Passes over the characters up to the end of the marker, or over all if it never comes.
   void skip_past(std::string_view marker);
-  /// The text between the quotation mark just read and its partner on that line; `take` passes over it.
-  std::optional<std::string> quotation(const Token& opening, bool take);
 
   /// A group without its braces, or else one token; of a word that names no variable, one letter.
   TokenList argument();

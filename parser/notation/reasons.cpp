@@ -9,8 +9,8 @@ using Kind = Token::Kind;
 
 class ReasonReader {
  public:
-  ReasonReader(const Tokens& tokens, const Names& names, const std::vector<Equality>& equalities)
-      : tokens_(tokens), names_(names), equalities_(equalities), citations_(equalities.size()) {}
+  ReasonReader(const FormulaReader& reader, const std::vector<Equality>& equalities)
+      : reader_(reader), tokens_(reader.tokens()), equalities_(equalities), citations_(equalities.size()) {}
 
   std::vector<Citation> run() && {
     std::vector<std::size_t> main;
@@ -30,44 +30,46 @@ class ReasonReader {
         cite(main[k], above);
         if (!goes_on) lead_in(main[k], {claimed, step.left.begin});
       }
-      const std::size_t limit = next == nullptr ? tokens_.size() : next->left.begin > step.sign && !goes_on ? next->left.begin : next->sign;
+      const std::size_t limit = next == nullptr                            ? tokens_.size()
+                                : next->left.begin > step.sign && !goes_on ? next->left.begin
+                                                                           : next->sign;
       claimed = end_of_clause(step.right.end, limit, next != nullptr && !goes_on);
+      if (goes_on && explains_above({claimed, limit}, cites({step.right.end, claimed}))) claimed = limit;
+      if (!goes_on && !reasons_come_first_) claimed = after_lines_below(claimed, limit);
       cite(main[k], {step.right.end, claimed});
-      if (goes_on) {
-        cite(main[explains_above({claimed, limit}, main[k]) ? k : k + 1], {claimed, limit});
-      } else if (!reasons_come_first_) {
-        claimed = lines_below(main[k], claimed, limit);
-      }
+      if (goes_on) cite(main[k + 1], {claimed, limit});
     }
     return std::move(citations_);
   }
 
  private:
-  void cite(std::size_t step, Range words) { read_citation(tokens_, names_, words, citations_[step]); }
+  void cite(std::size_t step, Range words) { read_citation(reader_, words, citations_[step]); }
   bool cites(Range words) const {
     Citation citation;
-    read_citation(tokens_, names_, words, citation);
-    return citation.rules.any() || !citation.separations.empty();
+    read_citation(reader_, words, citation);
+    return citation.rules.any() || !citation.separations.empty() || !citation.independences.empty();
   }
 
   bool ends_sentence(std::size_t at) const {
     std::size_t next = at + 1;
     while (tokens_[next].is("$")) ++next;
-    return tokens_[at].is_any({".", ";", "?", "!"}) && !tokens_[next].is(Kind::open) && !tokens_[next].is_any({"∵", "→"});
+    return tokens_[at].is_any({".", ";", "?", "!"}) && !tokens_[next].is(Kind::open) &&
+           !tokens_[next].is_any({"∵", "→"});
   }
 
-  /// The end of the words after a formula that are about it: those of its line and its sentence. Where another
-  /// equality follows in that sentence, they stop at the conjunction.
+  /// The end of the words after a formula that are about it: those of its line and its sentence. Where
+  /// another equality follows in that sentence, they stop at the conjunction.
   std::size_t end_of_clause(std::size_t at, std::size_t limit, bool another_follows) const {
     std::optional<std::size_t> conjunction;
     const std::size_t begin = at;
     for (; at < limit && !tokens_[at].starts_line(); at = std::min(limit, tokens_.after(at))) {
       const bool closes_formula = at == begin && (tokens_[at + 1].is("by") || tokens_[at].in_math);
       if (ends_sentence(at) && !closes_formula) return at;
-      const bool joins = tokens_[at].is_any({"and", "while", "whereas", "then", "so", "but"}) && !tokens_[at + 1].is(Kind::number);
+      const bool joins = tokens_[at].is_any({"and", "while", "whereas", "then", "so", "but"}) &&
+                         !tokens_[at + 1].is(Kind::number) && !tokens_[at + 1].is_any({"rule", "Rule"});
       if (joins && !conjunction) conjunction = at;
     }
-    const bool runs_on = at == limit || tokens_[at - 1].is_any({",", ":"});
+    const bool runs_on = !tokens_[at].starts_line() || tokens_[at - 1].is_any({",", ":"});
     return another_follows && runs_on ? conjunction.value_or(at) : at;
   }
 
@@ -77,25 +79,32 @@ class ReasonReader {
   }
 
   /// Whether the lines between two steps of a chain are about the one above.
-  bool explains_above(Range words, std::size_t above) const {
+  bool explains_above(Range words, bool has_reason) const {
     std::size_t last = words.end - 1;
     while (last > words.begin && tokens_[last].is_any({"»", "$"})) --last;
     if (reasons_come_first_ || tokens_[last].is_any({":", ","})) return false;
     const Token& first = tokens_[first_word(words)];
-    return (first.is_any({"by", "since", "because", "∵", "(", "["}) || first.is(Kind::number) || case_folded(first.text).starts_with("rule")) &&
-           citations_[above].rules.none();
+    if (first.is_any({"and", "in"})) return has_reason;
+    return (first.is_any({"by", "since", "because", "∵", "(", "["}) || first.is(Kind::number) ||
+            case_folded(first.text).starts_with("rule")) &&
+           !has_reason;
   }
 
-  /// Takes the lines under a chain's last formula that start with "by" or a bracket, and do not lead up to
+  /// Passes the lines under a chain's last formula that start with "by" or a bracket, and do not lead up to
   /// the next equality.
-  std::size_t lines_below(std::size_t step, std::size_t at, std::size_t limit) {
+  std::size_t after_lines_below(std::size_t at, std::size_t limit) const {
     while (at < limit) {
       const std::size_t first = first_word({at, limit});
       const bool is_parted = tokens_[at].lead == Lead::paragraph || tokens_[first].lead == Lead::paragraph;
-      if (is_parted || first >= limit || !tokens_[first].is_any({"by", "∵", "(", "["})) break;
+      if (is_parted || first >= limit) break;
+      if (tokens_[at].is("«") && tokens_[at].in_math && tokens_[first].is_any({"by", "and", "in"})) {
+        at = std::min(limit, tokens_.after(at));
+        continue;
+      }
+      if (!tokens_[first].is_any({"by", "∵", "(", "["})) break;
       const std::size_t end = end_of_clause(first + 1, limit, false);
       if (end == limit && limit < tokens_.size() && !tokens_[limit].starts_line()) break;
-      cite(step, {first, end});
+
       for (at = end; at < limit && tokens_[at].is("»");) ++at;
     }
     return at;
@@ -108,12 +117,16 @@ class ReasonReader {
     while (at > words.begin && tokens_[at - 1].is("$")) --at;
     if (tokens_[at].lead == Lead::paragraph && !tokens_[at - 1].is_any({":", ","})) return;
     const std::size_t end = at;
-    while (at > words.begin && !tokens_[at - 1].is_any({".", ";", "?", "!"}) && (at == end || tokens_[at].lead != Lead::paragraph)) --at;
-    if (!cites({equalities_[step].right.end, end_of_clause(equalities_[step].right.end, tokens_.size(), true)})) cite(step, {at, end});
+    while (at > words.begin && !tokens_[at - 1].is_any({".", ";", "?", "!"}) &&
+           (at == end || tokens_[at].lead != Lead::paragraph))
+      --at;
+    if (!cites(
+            {equalities_[step].right.end, end_of_clause(equalities_[step].right.end, tokens_.size(), true)}))
+      cite(step, {at, end});
   }
 
+  const FormulaReader& reader_;
   const Tokens& tokens_;
-  const Names& names_;
   const std::vector<Equality>& equalities_;
   std::vector<Citation> citations_;
   bool reasons_come_first_ = false;  ///< In this chain, each reason stands above its step.
@@ -121,8 +134,8 @@ class ReasonReader {
 
 }  // namespace
 
-std::vector<Citation> read_reasons(const Tokens& tokens, const Names& names, const std::vector<Equality>& equalities) {
-  return ReasonReader(tokens, names, equalities).run();
+std::vector<Citation> read_reasons(const FormulaReader& reader, const std::vector<Equality>& equalities) {
+  return ReasonReader(reader, equalities).run();
 }
 
 }  // namespace docalc::notation

@@ -14,15 +14,20 @@ using Role = Meaning::Role;
 constexpr std::string_view end_of_script = "end of script";
 constexpr std::string_view end_of_text = "end of text";
 
-Token made(Kind kind, std::string_view text, const Token& origin) { return {kind, std::string(text), origin.span}; }
+Token made(Kind kind, std::string_view text, const Token& origin) {
+  return {kind, std::string(text), origin.span};
+}
 
 void append(TokenList& list, TokenList more) { std::ranges::move(more, std::back_inserter(list)); }
 
 class Tokenizer {
  public:
-  Tokenizer(const Place& place, const Names& names) : source_(place.source), names_(names), stream_(place, names) {
+  Tokenizer(const Place& place, const Names& names)
+      : source_(place.source), names_(names), stream_(place, names) {
+    out_.reserve(place.text().size() / 2);
     const std::string name = case_folded(source_.name());
-    is_markdown_ = name.ends_with(".md") || name.ends_with(".markdown") || name.ends_with(".rmd") || name.ends_with(".qmd");
+    is_markdown_ = name.ends_with(".md") || name.ends_with(".markdown") || name.ends_with(".rmd") ||
+                   name.ends_with(".qmd");
     is_latex_ = name.ends_with(".tex") || place.text().find("\\documentclass") != std::string_view::npos;
   }
 
@@ -56,6 +61,7 @@ class Tokenizer {
 
   void emit(Token token) {
     if (token.is("⫫") && last().is("⫫")) return;
+    if (token.is("$") && rejoins_remark()) return;
     if (token.is("=") && last().is("not") && last().is(Kind::sign)) token.text = "≠";
     if (token.is("=") && in_remark_) token.text = "≠";
     token.lead = out_.empty() ? Lead::paragraph : std::exchange(lead_, Lead::joined);
@@ -73,23 +79,33 @@ class Tokenizer {
     if (token.is_name()) token.variable = names_.find(text);
     emit(std::move(token));
   }
+  /// Mathematics in a remark that is broken over two rows is one piece.
+  bool rejoins_remark() {
+    const std::size_t size = out_.size();
+    if (size < 3 || !out_[size - 3].is("$") || !out_[size - 2].is("»") || !last().is("«")) return false;
+    out_.resize(size - 3);
+    return true;
+  }
   const Token& last() const { return out_.empty() ? none_ : out_.back(); }
   bool after_sum() const { return last().is_any({"∑", "∫", "sum", "Sum", "SUM"}); }
 
   void character(Token token) {
     if (token.is(Kind::word)) return word(std::move(token));
-    if (token.is("$")) return source_.text(token.span).starts_with('=') ? emit(std::move(token)) : dollar(token);
+    if (token.is("$"))
+      return source_.text(token.span).starts_with('=') ? emit(std::move(token)) : dollar(token);
     if (token.is("`") || token.is("**")) return emit(Kind::sign, "$", token);
     if (token.is_script()) return script(token);
     if (token.is("{") || token.is("}")) return brace(token);
-    if (token.is("\"") || token.is("“")) return quotation(std::move(token));
+
     if (token.is("#") && math_ == 0 && !is_latex_ && !in_remark_) return remark(token);
-    if (token.is("&") && (math_ > 0 || lead_ >= Lead::line || stream_.peek().is_any({"=", "&"}) || last().is("=")))
+    if (token.is("&") &&
+        (math_ > 0 || lead_ >= Lead::line || stream_.peek().is_any({"=", "&"}) || last().is("=")))
       return alignment();
     if (token.is("<br>")) return row();
     if (token.is("~") || (token.is(">") && is_markdown_ && lead_ >= Lead::line)) return;
-    if (token.is(".") && token.lead == Lead::space && math_ == 0 && last().is(")") && is_term_head(stream_.peek().text) &&
-        !stream_.peek().starts_line()) {
+    // A full stop that is spaced alike on both sides is a product's dot.
+    if (token.is(".") && last().is_any({")", "]"}) && is_term_head(stream_.peek().text) &&
+        stream_.peek().lead == token.lead && !token.starts_line()) {
       token.text = "*";
     }
     emit(std::move(token));
@@ -113,9 +129,10 @@ class Tokenizer {
     if (math_ > 0 || after_sum() || last().is("}")) {
       if (auto head = cut_head(token)) stream_.put_back({*std::move(head)});
     }
-    const bool is_sum = token.is_any({"sum", "Sum", "SUM"}) && !token.variable &&
-                        (stream_.peek().is_any({"_", "[", "("}) ? stream_.peek().lead == Lead::joined
-                                                                : last().is("=") && is_term_head(stream_.peek().text));
+    const bool is_sum =
+        token.is_any({"sum", "Sum", "SUM"}) && !token.variable &&
+        (stream_.peek().is_any({"_", "[", "("}) ? stream_.peek().lead == Lead::joined
+                                                : last().is("=") && is_term_head(stream_.peek().text));
     if (is_sum) return emit(Kind::sign, "∑", token);
     if (token.is("o") && last().is("d") && stream_.peek().is("(")) {
       out_.back().text = "do";
@@ -150,28 +167,20 @@ class Tokenizer {
 
   /// Braces only group in LaTeX. In plain text they are brackets.
   void brace(const Token& token) {
-    if (token.is("{")) braces_.push_back(math_ == 0 && !is_latex_ && !last().is(Kind::command) && depth_ == 0 &&
-                                         !stream_.peek().is(Kind::command) && !stream_.peek().is("="));
+    if (token.is("{"))
+      braces_.push_back(math_ == 0 && !is_latex_ && !last().is(Kind::command) && depth_ == 0 &&
+                        !stream_.peek().is(Kind::command) && !stream_.peek().is("="));
     if (braces_.empty()) return;
     if (braces_.back()) emit(token.kind, token.is("{") ? "(" : ")", token);
     if (token.is("}")) braces_.pop_back();
-  }
-
-  void quotation(Token token) {
-    const auto content = stream_.quotation(token, false);
-    if (!content || !(names_.find(*content) || *content == "do" || (depth_ > 0 && last().is_any({"=", "(", ",", "|"})))) {
-      return emit(std::move(token));
-    }
-    stream_.quotation(token, true);
-    token.span.end += content->size() + token.text.size();
-    emit(*content == "do" ? Kind::word : Kind::quoted, *content, token);
   }
 
   /// A remark after # may give a reason, but holds no step. On a line of its own it says nothing, unless it
   /// is a heading of Markdown.
   void remark(const Token& token) {
     const bool own_line = lead_ >= Lead::line || out_.empty();
-    if (is_markdown_ && (own_line || token.lead == Lead::joined || stream_.peek().lead == Lead::joined)) return;
+    if (is_markdown_ && (own_line || token.lead == Lead::joined || stream_.peek().lead == Lead::joined))
+      return;
     if (token.lead == Lead::joined && last().is(":")) return;  // An address on the web.
     if (own_line) return stream_.skip_past("\n");
     emit(Kind::open, "«", token);
@@ -184,7 +193,8 @@ class Tokenizer {
 
   void script(const Token& token) {
     const Token& next = stream_.peek();
-    const bool is_emphasis = math_ == 0 && (lead_ != Lead::joined || next.lead != Lead::joined) && !next.is("{");
+    const bool is_emphasis =
+        math_ == 0 && (lead_ != Lead::joined || next.lead != Lead::joined) && !next.is("{");
     if (is_emphasis || next.is(Kind::end)) return;
     TokenList content = next.is(Kind::open) ? stream_.group() : bare_script();
     lead_ = Lead::joined;
@@ -220,15 +230,17 @@ class Tokenizer {
     if (token.text == ")" || token.text == "]") return set_math(0, token, token.text == "]");
     if (token.text == "iffalse") return stream_.skip_past("\\fi");
     if (const auto meaning = meaning_of(token.text)) return obey(token, *meaning);
-    if (const std::string_view letter = greek_letter(token.text); !letter.empty()) return emit(Kind::word, letter, token);
+    if (const std::string_view letter = greek_letter(token.text); !letter.empty())
+      return emit(Kind::word, letter, token);
     if (token.text == "ell") return emit(Kind::word, "l", token);
-    if (is_term_head(token.text) || case_folded(token.text) == "do") return emit(Kind::word, token.text, token);
+    if (is_term_head(token.text) || case_folded(token.text) == "do")
+      return emit(Kind::word, token.text, token);
     emit(std::move(token));
   }
 
   void obey(const Token& token, const Meaning& meaning) {
-    const bool takes_star = meaning.role == Role::hidden || meaning.role == Role::font || meaning.role == Role::text ||
-                            meaning.role == Role::row;
+    const bool takes_star = meaning.role == Role::hidden || meaning.role == Role::font ||
+                            meaning.role == Role::text || meaning.role == Role::row;
     if (takes_star && stream_.peek().is("*") && stream_.peek().lead == Lead::joined) stream_.next();
     switch (meaning.role) {
       case Role::sign:
@@ -276,8 +288,9 @@ class Tokenizer {
 
   /// A row of \substack is no line of the text.
   bool in_script() const {
-    const auto brace = std::find_if(out_.rbegin(), out_.rend(),
-                                    [](const Token& token) { return token.is("{") || token.is("}") || token.starts_line(); });
+    const auto brace = std::find_if(out_.rbegin(), out_.rend(), [](const Token& token) {
+      return token.is("{") || token.is("}") || token.starts_line();
+    });
     return last().is(",") && brace != out_.rend() && brace->is("{");
   }
 
@@ -288,7 +301,10 @@ class Tokenizer {
 
   void sign(const Token& token, std::string_view text) {
     if (text == "_") return script(made(Kind::sign, text, token));
-    emit(text == "(" || text == "[" ? Kind::open : text == ")" || text == "]" ? Kind::close : Kind::sign, text, token);
+    emit(text == "(" || text == "["   ? Kind::open
+         : text == ")" || text == "]" ? Kind::close
+                                      : Kind::sign,
+         text, token);
   }
 
   /// Passes over -6.5mu, which may be joined to the word after it.
@@ -322,9 +338,11 @@ class Tokenizer {
     TokenList content = stream_.argument();
     if (content.empty()) return;
     const std::string text(trimmed(spelt(content)));
-    const Token origin{.span = {token.span.begin, std::max(token.span.end, content.back().span.end)}, .column = token.column};
+    const Token origin{.span = {token.span.begin, std::max(token.span.end, content.back().span.end)},
+                       .column = token.column};
     const bool is_tag = token.text == "tag";
-    if (!is_tag && (names_.find(text) || is_term_head(text) || text == "do")) return emit(Kind::word, text, origin);
+    if (!is_tag && (names_.find(text) || is_term_head(text) || text == "do"))
+      return emit(Kind::word, text, origin);
     if (meaning.role == Role::text && depth_ > 0 && last().is("=")) return emit(Kind::quoted, text, origin);
     if (meaning.role == Role::text && (math_ > 0 || is_tag || !outer_.empty())) {
       if (!meaning.text.empty()) row();
@@ -396,7 +414,10 @@ class Tokenizer {
     } else if (begins) {
       if (stream_.peek().lead == Lead::joined && name.ends_with("ed")) stream_.option();
       if (kind == Environment::math_with_columns) stream_.argument();
-      if (last().is("=")) ++math_; else set_math(math_ + 1, token, true);
+      if (last().is("="))
+        ++math_;
+      else
+        set_math(math_ + 1, token, true);
     } else if (math_ > 0) {
       set_math(math_ - 1, token, true);
     }
@@ -452,7 +473,8 @@ Tokens tokenize(const Place& place, const Names& names) {
 }
 
 bool is_term_head(std::string_view word) {
-  return word == "P" || word == "p" || word == "Pr" || word == "pr" || word == "Prob" || word == "E" || word == "f";
+  return word == "P" || word == "p" || word == "Pr" || word == "pr" || word == "Prob" || word == "E" ||
+         word == "f";
 }
 
 }  // namespace docalc::notation

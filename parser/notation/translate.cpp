@@ -256,10 +256,12 @@ class PlainText {
   explicit PlainText(const Pieces& pieces) {
     for (const auto& [text, origin] : pieces) {
       if (text.empty()) continue;
+      const bool would_join = !text_.empty() && std::string_view("([{ ").find(text_.back()) == std::string_view::npos &&
+                              (word_character(text) > 0 || text.front() == '"' || text == "|");
+      if (would_join) text_ += ' ';
       starts_.push_back(text_.size());
       origins_.push_back(origin);
       text_ += text;
-      if (text == "," || text == "|" || text.back() == '\'' || word_character(text) > 0) text_ += text.back() == '(' || text.back() == '[' ? "" : " ";
     }
   }
 
@@ -295,8 +297,25 @@ FormulaReader::FormulaReader(Source source, const Tokens& tokens, const Names& n
 }
 
 Resolved FormulaReader::read(Range range, const Surroundings& around) const {
-  const PlainText plain(Translator(source_, tokens_, names_, treatments_, has_stars_).run(range));
-  if (plain.text().empty()) throw InputError({source_, tokens_.span(range)}, "expected a term, such as P(Y | do(X))");
+  const Pieces pieces = Translator(source_, tokens_, names_, treatments_, has_stars_).run(range);
+  if (pieces.empty()) throw InputError({source_, tokens_.span(range)}, "expected a term, such as P(Y | do(X))");
+  return parse(pieces, around);
+}
+
+Expression FormulaReader::read_term(Range outcomes, const std::vector<Range>& conditions) const {
+  Pieces pieces{{"P(", tokens_.span(outcomes)}};
+  EventWriter writer(source_, tokens_, names_, treatments_, pieces);
+  writer.write(outcomes);
+  for (const Range& condition : conditions) {
+    pieces.push_back({&condition == &conditions.front() ? "|" : ",", tokens_.span(condition)});
+    writer.write(condition);
+  }
+  pieces.push_back({")", tokens_.span(outcomes)});
+  return parse(pieces, {Latents::allowed}).expression;
+}
+
+Resolved FormulaReader::parse(const Pieces& pieces, const Surroundings& around) const {
+  const PlainText plain(pieces);
   const Source text(source_.name(), plain.text());
   try {
     Resolved resolved = resolve(syntax::parse_expression({text, text.all()}), text, names_.graph(), around);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <docalc/parser/notation/names.hpp>
-#include <docalc/parser/notation/token.hpp>
+#include <docalc/parser/notation/events.hpp>
 #include <docalc/parser/resolve.hpp>
 
 namespace docalc::notation {
@@ -14,10 +13,18 @@ class FormulaReader {
   /// of the only variable that the text conditions on a number.
   FormulaReader(Source source, const Tokens& tokens, const Names& names, std::vector<Node> treatments);
 
-  /// Throws InputError.
-  Resolved read(Range range, const Surroundings& around) const;
+  const Tokens& tokens() const { return tokens_; }
+const Names& names() const { return names_; }
 
- private:
+/// Throws InputError.
+ Resolved read(Range range, const Surroundings& around) const;
+
+ /// P(outcomes | conditions), from lists of events. Throws InputError.
+Expression read_term(Range outcomes, const std::vector<Range>& conditions) const;
+
+private:
+Resolved parse(const Pieces& pieces, const Surroundings& around) const;
+
   Source source_;
   const Tokens& tokens_;
   const Names& names_;
