@@ -36,23 +36,28 @@ std::optional<Path> refuting_path(const Kernel& kernel, const StatedSeparation& 
   return path;
 }
 
-CheckedStep check_step(const Kernel& kernel, const Expression& left, const Expression& right, const Citation& citation,
+CheckedStep check_step(const Kernel& kernel, const Expression& left, const Resolved& written, const Citation& citation,
                        const Lemmas& lemmas, std::size_t budget) {
-  CheckedStep step{.attempt = elaborate(kernel, left, right, citation.rules, lemmas, budget)};
+  const Expression& right = written.expression;
+CheckedStep step{.attempt = elaborate(kernel, left, right, citation.rules, lemmas, budget)};
   if (const auto& proof = step.attempt.proof) {
     if (proof->theorem.left() != left || proof->theorem.right() != right)
       throw std::logic_error("an elaboration proved another step than the written one");
     for (const StatedSeparation& stated : citation.separations) {
       if (auto path = refuting_path(kernel, stated, *proof)) step.false_separations.push_back({stated, *std::move(path)});
     }
-    const bool is_miscited = step.attempt.needs_other_rules || !step.false_separations.empty();
+    for (const StatedIndependence& stated : citation.independences) {
+ if (!is_provable(kernel, stated.with, stated.without, budget) && refute(kernel.graph(), stated.with, stated.without).counter_model) step.false_independences.push_back(stated);
+}
+const bool is_miscited = step.attempt.needs_other_rules || !step.false_separations.empty() || !step.false_independences.empty();
     step.verdict = is_miscited ? StepVerdict::wrong_reason : StepVerdict::ok;
     return step;
   }
   step.refutation = refute(kernel.graph(), left, right);
   if (!step.refutation.counter_model) return step;
   step.verdict = StepVerdict::invalid;
-  step.diagnosis = diagnose(kernel, left, right);
+  const auto& other = written.with_short_sums;
+step.diagnosis = other && is_provable(kernel, left, *other, budget) ? Diagnosis{.nearest = other, .shortens_sums = true} : diagnose(kernel, left, right);
   return step;
 }
 
@@ -90,7 +95,7 @@ CheckedProof check_proof(const Graph& graph, WrittenProof written, std::size_t b
   std::map<std::size_t, Theorem> chains;  // For the last formula of each proved chain, that its start equals it.
   for (std::size_t i = 0; i < proof.written.steps.size(); ++i) {
     const WrittenStep& step = proof.written.steps[i];
-    proof.steps.push_back(check_step(kernel, proof.left(i), proof.right(i), step.citation, lemmas, budget));
+    proof.steps.push_back(check_step(kernel, proof.left(i), proof.written.formulas[step.right].resolved, step.citation, lemmas, budget));
     const auto& found = proof.steps.back().attempt.proof;
     if (!found) continue;
     lemmas.add(found->theorem, i);

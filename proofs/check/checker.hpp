@@ -24,6 +24,7 @@ struct CheckedStep {
   StepVerdict verdict = StepVerdict::unproved;
   Attempt attempt;
   std::vector<FalseSeparation> false_separations;
+std::vector<StatedIndependence> false_independences; ///< Each was refuted in a model.
   Refutation refutation;  ///< Unless it is proved.
   Diagnosis diagnosis;    ///< If it is invalid.
 };

@@ -85,7 +85,7 @@ class Diagnoser {
 
   /// Where terms are replaced one for one, the first whose replacement is not equal to it.
   bool blame_a_pair() {
-    if (terms_.gone.size() != terms_.come.size()) return false;
+    if (terms_.gone.size() != terms_.come.size() || left_.is(Expression::Kind::sum) != right_.is(Expression::Kind::sum)) return false;
     for (const Expression& now : terms_.come) {
       const auto is_partner = [&](const Expression& was) { return variables(was.term().outcomes) == variables(now.term().outcomes); };
       const auto was = std::ranges::find_if(terms_.gone, is_partner);

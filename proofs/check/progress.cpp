@@ -9,6 +9,25 @@ namespace {
 
 using Kind = Expression::Kind;
 
+/// P(y[x] | w[x]) is only another way to write P(y | do(x), w).
+Expression with_actions(const Expression& expression) {
+  if (!expression.is(Kind::term)) {
+    std::vector<Expression> parts;
+    std::ranges::transform(expression.parts(), std::back_inserter(parts), with_actions);
+    return expression.with_parts(std::move(parts));
+  }
+  Term term = expression.term();
+  const Events world = term.outcomes.front().world;
+  const auto is_elsewhere = [&](const Event& event) { return event.world != world; };
+  const auto is_nested = [](const Event& setting) { return setting.value.kind == Value::Kind::random; };
+  if (world.empty() || std::ranges::any_of(term.events(), is_elsewhere) || std::ranges::any_of(world, is_nested)) return expression;
+  for (Events* events : {&term.outcomes, &term.observations}) {
+    for (Event& event : *events) event.world.clear();
+  }
+  term.actions = world;
+  return Expression::term(std::move(term));
+}
+
 }  // namespace
 
 std::size_t Progress::index_of(const Expression& side) {
@@ -28,8 +47,8 @@ std::size_t Progress::root(std::size_t side) {
 }
 
 void Progress::add(const Theorem& theorem) {
-  const std::size_t left = root(index_of(theorem.left()));
-  const std::size_t right = root(index_of(theorem.right()));
+  const std::size_t left = root(index_of(with_actions(theorem.left())));
+  const std::size_t right = root(index_of(with_actions(theorem.right())));
   parents_[right] = left;
   settled_[left] = settled_[left] || settled_[right];
 }
@@ -76,7 +95,7 @@ std::vector<Expression> Progress::missing(const Expression& query) {
 
   std::vector<Expression> found;
   std::set<std::size_t> followed;
-  for (std::vector waiting{query}; !waiting.empty();) {
+  for (std::vector waiting{with_actions(query)}; !waiting.empty();) {
     const Expression part = std::move(waiting.back());
     waiting.pop_back();
     if (is_settled(part)) continue;

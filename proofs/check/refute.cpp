@@ -141,7 +141,8 @@ class Refuter {
         if (!keep_if_it_differs(std::move(smaller))) at += chunk;
       }
     }
-    for (const Node node : named_) {
+    if (sketch.has_mechanisms) keep_if_it_differs({sketch.links, sketch.values, false});
+for (const Node node : named_) {
       if (sketch.values[node].size() <= 2 || constants_.contains(node)) continue;
       Sketch smaller = sketch;
       smaller.values[node].resize(2);

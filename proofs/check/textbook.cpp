@@ -20,12 +20,19 @@ std::multiset<Shape> shapes_of(const std::vector<Expression>& terms) {
 /// Which observations rule 1 is to insert, so that the chain rule can join terms.
 enum class Filling : std::uint8_t { none, shared_conditions, earlier_variables };
 
-std::optional<Theorem> keep(const Term& /*term*/, const std::vector<Symbol>& /*bound*/) { return std::nullopt; }
+std::optional<Theorem> keep(const Term& /*term*/, const std::vector<Symbol>& /*bound*/) {
+  return std::nullopt;
+}
 
 class Textbook {
  public:
   Textbook(Workbench& bench, const Expression& left, const Expression& right, RuleSet allowed)
-      : bench_(bench), kernel_(bench.kernel()), left_(left), right_(right), allowed_(allowed), terms_(left, right) {
+      : bench_(bench),
+        kernel_(bench.kernel()),
+        left_(left),
+        right_(right),
+        allowed_(allowed),
+        terms_(left, right) {
     const std::multiset<Shape> gone = shapes_of(terms_.gone);
     const std::multiset<Shape> come = shapes_of(terms_.come);
     std::ranges::set_difference(gone, come, std::back_inserter(gone_));
@@ -98,7 +105,8 @@ class Textbook {
     for (const Expression* side : {&left_, &right_}) {
       for (const Expression& other : terms_of(*side)) {
         for (const Event& event : other.term().events()) {
-          const bool is_free = event.has_symbol() ? side->mentions(event.symbol()) : event.value.kind == Value::Kind::constant;
+          const bool is_free =
+              event.has_symbol() ? side->mentions(event.symbol()) : event.value.kind == Value::Kind::constant;
           if (is_free) values.push_back({event.variable, event.value});
         }
       }
@@ -108,14 +116,16 @@ class Textbook {
 
   /// Turns each term that is gone into a new one with the same outcomes.
   std::optional<Theorem> pair_terms(bool with_laws) {
-    if (left_.is(Kind::term) && right_.is(Kind::term)) return with_laws ? std::nullopt : exchange(left_.term(), right_.term());
+    if (left_.is(Kind::term) && right_.is(Kind::term))
+      return with_laws ? std::nullopt : exchange(left_.term(), right_.term());
     std::multimap<NodeSet, Expression> unpaired;
     for (const Expression& term : terms_.come) unpaired.emplace(variables(term.term().outcomes), term);
     std::multiset<Term> gone;
     for (const Expression& term : terms_.gone) gone.insert(term.term());
     if (!with_laws && left_.term_count() != right_.term_count()) return std::nullopt;
 
-    const Change change = [&](const Term& term, const std::vector<Symbol>& /*bound*/) -> std::optional<Theorem> {
+    const Change change = [&](const Term& term,
+                              const std::vector<Symbol>& /*bound*/) -> std::optional<Theorem> {
       if (!gone.contains(term)) return std::nullopt;
       for (auto [other, end] = unpaired.equal_range(variables(term.outcomes)); other != end; ++other) {
         Term partner = other->second.term();
@@ -149,12 +159,15 @@ class Textbook {
     const auto using_lemmas = [&](const std::vector<Expression>& gone, const Expression& target) -> Change {
       return [&, wanted = shapes_of(terms_of(target)), missing = std::set(gone.begin(), gone.end())](
                  const Term& term, const std::vector<Symbol>& bound) -> std::optional<Theorem> {
-        if (!missing.contains(Expression::term(term)) || !differing_.contains(term.shape())) return std::nullopt;
+        if (!missing.contains(Expression::term(term)) || !differing_.contains(term.shape()))
+          return std::nullopt;
         for (const Lemma* lemma : lemmas.about(term.shape())) {
           auto values = instance_of(lemma->theorem.left().term(), term);
           if (!values) continue;
           bench_.spend_on(lemma->theorem.right());
-          const auto is_wanted = [&](const Expression& other) { return wanted.contains(other.term().shape()); };
+          const auto is_wanted = [&](const Expression& other) {
+            return wanted.contains(other.term().shape());
+          };
           if (exactly && !std::ranges::all_of(terms_of(lemma->theorem.right()), is_wanted)) continue;
           choose_spare_values(lemma->theorem, term, bound, *values);
           const Theorem instance = kernel_.instantiation(lemma->theorem, *values);
@@ -168,19 +181,25 @@ class Textbook {
       if (exactly) return bench_.rearranged(a, b);
       return a == b ? kernel_.reflexivity(a) : Textbook(bench_, a, b, allowed_).prove(lemmas, rounds);
     };
-    if (auto forth = attempt(bench_, [&] { return meet(using_lemmas(terms_.gone, right_), keep, close); })) return forth;
-    return exactly ? meet(keep, using_lemmas(terms_.come, left_), close) : std::nullopt;
+    if (auto forth = attempt(bench_, [&] { return meet(using_lemmas(terms_.gone, right_), keep, close); }))
+      return forth;
+    return meet(keep, using_lemmas(terms_.come, left_), close);
   }
 
-  /// A lemma's formula may have symbols that its term lacks. They get the values that the new terms give them.
-  void choose_spare_values(const Theorem& lemma, const Term& term, const std::vector<Symbol>& bound, Substitution& values) const {
+  /// A lemma's formula may have symbols that its term lacks. They get the values that the new terms give
+  /// them.
+  void choose_spare_values(const Theorem& lemma, const Term& term, const std::vector<Symbol>& bound,
+                           Substitution& values) const {
     for (const Symbol spare : lemma.right().free_symbols()) {
       if (values.contains(spare)) continue;
       const Events around = only(values_at(term, bound), {spare.variable});
       const auto is_used = [&](const Event& event) {
-        return std::ranges::any_of(terms_.come, [&](const Expression& other) { return std::ranges::count(other.term().events(), event) > 0; });
+        return std::ranges::any_of(terms_.come, [&](const Expression& other) {
+          return std::ranges::count(other.term().events(), event) > 0;
+        });
       };
-      if (const auto used = std::ranges::find_if(around, is_used); used != around.end()) values[spare] = used->value;
+      if (const auto used = std::ranges::find_if(around, is_used); used != around.end())
+        values[spare] = used->value;
     }
   }
 
@@ -188,9 +207,11 @@ class Textbook {
   std::vector<NodeSet> likely_worlds() const {
     constexpr std::size_t most = 3;
     std::vector<NodeSet> worlds;
-    for (const auto* shapes : gone_.size() <= come_.size() ? std::array{&gone_, &come_} : std::array{&come_, &gone_}) {
+    for (const auto* shapes :
+         gone_.size() <= come_.size() ? std::array{&gone_, &come_} : std::array{&come_, &gone_}) {
       for (const Shape& shape : *shapes) {
-        if (worlds.size() < most && std::ranges::count(worlds, shape.actions) == 0) worlds.push_back(shape.actions);
+        if (worlds.size() < most && std::ranges::count(worlds, shape.actions) == 0)
+          worlds.push_back(shape.actions);
       }
     }
     return worlds;
@@ -212,7 +233,9 @@ class Textbook {
       const Shape middle = to;
       for (const Node node : variables(values) - middle.variables()) {
         const auto comes_later = [&](Node outcome) { return graph.rank(outcome) > graph.rank(node); };
-        if (filling == Filling::shared_conditions ? !shared.contains(node) : !std::ranges::any_of(to.outcomes, comes_later)) continue;
+        if (filling == Filling::shared_conditions ? !shared.contains(node)
+                                                  : !std::ranges::any_of(to.outcomes, comes_later))
+          continue;
         to.observations.insert(node);
         if (!bench_.route_by(allowed_, middle, to)) to.observations.erase(node);
       }
@@ -227,15 +250,18 @@ class Textbook {
     for (const auto* terms : {&terms_.gone, &terms_.come}) {
       for (const Expression& term : *terms) differing.insert(term.term());
     }
-    return meet_by_laws([&](const Term& term, const std::vector<Symbol>& /*bound*/) -> std::optional<Theorem> {
-      if (!differing.contains(term)) return std::nullopt;
-      Shape to = term.shape();
-      const Shape least = reduced(bench_.graph(), to);
-      if (allowed_[1]) to.observations -= needless(bench_.graph(), to);
-      if (allowed_[3]) to.actions &= least.actions;
-      const NodeSet exchanged = allowed_[2] ? exchangeable(bench_.graph(), to) : NodeSet();
-      return bench_.by_rules(allowed_, term, with_values({to.outcomes, to.actions | exchanged, to.observations - exchanged}, term.events()));
-    });
+    return meet_by_laws(
+        [&](const Term& term, const std::vector<Symbol>& /*bound*/) -> std::optional<Theorem> {
+          if (!differing.contains(term)) return std::nullopt;
+          Shape to = term.shape();
+          const Shape least = reduced(bench_.graph(), to);
+          if (allowed_[1]) to.observations -= needless(bench_.graph(), to);
+          if (allowed_[3]) to.actions &= least.actions;
+          const NodeSet exchanged = allowed_[2] ? exchangeable(bench_.graph(), to) : NodeSet();
+          return bench_.by_rules(
+              allowed_, term,
+              with_values({to.outcomes, to.actions | exchanged, to.observations - exchanged}, term.events()));
+        });
   }
 
   Workbench& bench_;

@@ -1,5 +1,6 @@
 #include <docalc/base/text.hpp>
 #include <docalc/render/check/marked_copy.hpp>
+#include <docalc/render/check/model_lines.hpp>
 #include <docalc/render/check/remarks.hpp>
 #include <fmt/format.h>
 

@@ -17,7 +17,8 @@ std::string rules_text(RuleSet rules) {
 }
 
 std::string blame(const Graph& graph, const Diagnosis& diagnosis) {
-  const auto& [term, replaced, blocked, nearest] = diagnosis;
+  const auto& [term, replaced, blocked, nearest, shortens_sums] = diagnosis;
+if (shortens_sums) return "A sum reaches to the end of its product. The step is true if each covers only the factor after it: add brackets to say so.";
   if (!term) return replaced ? fmt::format("It loses {}.", to_text(graph, *replaced)) : "";
   if (!replaced) return "";
   const std::string change = fmt::format("It takes {} for {}", to_text(graph, *term), to_text(graph, *replaced));
@@ -71,7 +72,10 @@ std::vector<std::string> step_remarks(const Graph& graph, const CheckedProof& pr
   }
   for (const auto& [stated, path] : checked.false_separations)
     remarks.push_back(fmt::format("It states {}, but the path {} is open.", to_text(graph, stated.claim), to_text(graph, path)));
-  for (const Step& inference : found.inferences) {
+  for (const StatedIndependence& stated : checked.false_independences) {
+ remarks.push_back(fmt::format("It states an independence that the graph does not give: {} can differ from {}.", to_text(graph, stated.with), to_text(graph, stated.without)));
+}
+for (const Step& inference : found.inferences) {
     if (checked.verdict == StepVerdict::ok || found.by_districts || !separation_of(Kernel(graph), inference)) continue;
     remarks.push_back(fmt::format("{} = {} holds by {}.", to_text(graph, inference.theorem.left()), to_text(graph, inference.gives()), inference_ground(graph, inference)));
   }
@@ -81,7 +85,8 @@ std::vector<std::string> step_remarks(const Graph& graph, const CheckedProof& pr
 Span fault_span(const CheckedProof& proof, std::size_t step) {
   const CheckedStep& checked = proof.steps[step];
   if (!checked.false_separations.empty()) return checked.false_separations.front().stated.span;
-  const WrittenFormula& right = proof.written.formulas[proof.written.steps[step].right];
+  if (!checked.false_independences.empty()) return checked.false_independences.front().span;
+const WrittenFormula& right = proof.written.formulas[proof.written.steps[step].right];
   const auto term = std::ranges::find_if(right.resolved.terms, [&](const auto& typed) { return typed.first == checked.diagnosis.term; });
   return term == right.resolved.terms.end() ? right.span : term->second;
 }
@@ -99,30 +104,6 @@ Ink ink_of(StepVerdict verdict) {
 
 Ink ink_of(ProofVerdict verdict) {
   return verdict == ProofVerdict::valid ? Ink::good : verdict == ProofVerdict::unproved ? Ink::doubtful : Ink::bad;
-}
-
-std::vector<std::string> model_lines(const TabularModel& model) {
-  std::vector<std::string> lines;
-  for (const TabularVariable& variable : model.variables) {
-    const std::string name = quoted_if_needed(variable.name);
-    const std::size_t size = variable.values.size();
-    if (size == 1) lines.push_back(fmt::format("{} is always {}", name, printable(variable.values.front())));
-    for (std::size_t row = 0; size > 1 && row < model.row_count(variable.parents); ++row) {
-      std::vector<std::string> given;
-      const std::vector<Code> codes = model.parent_values(variable.parents, row);
-      for (const std::size_t index : variable.parents) {
-        const TabularVariable& parent = model.variables[index];
-        given.push_back(fmt::format("{}={}", quoted_if_needed(parent.name), printable(parent.values[codes[given.size()]])));
-      }
-      std::vector<std::string> entries;
-      for (std::size_t value = size == 2 ? 1 : 0; value < size; ++value) {
-        entries.push_back(fmt::format("P({}={}{}{}) = {}", name, printable(variable.values[value]), given.empty() ? "" : " | ",
-                                      fmt::join(given, ", "), variable.table[(row * size) + value].to_string()));
-      }
-      lines.push_back(fmt::format("{}{}", fmt::join(entries, "   "), variable.latent && row == 0 ? "   (hidden)" : ""));
-    }
-  }
-  return lines;
 }
 
 std::string inference_ground(const Graph& graph, const Step& inference) {

@@ -20,8 +20,7 @@ std::string step_label(const CheckedProof& proof, std::size_t step);
 Ink ink_of(StepVerdict verdict);
 Ink ink_of(ProofVerdict verdict);
 
-/// A line for each variable or row, such as "P(Y=1 | X=0) = 1/4".
-std::vector<std::string> model_lines(const TabularModel& model);
+
 /// "rule 2: Y _||_ X without edges out of X", or "step 3".
 std::string inference_ground(const Graph& graph, const Step& inference);
 

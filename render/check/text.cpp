@@ -1,5 +1,6 @@
 #include <docalc/base/error.hpp>
 #include <docalc/base/text.hpp>
+#include <docalc/render/check/model_lines.hpp>
 #include <docalc/render/check/remarks.hpp>
 #include <docalc/render/check/text.hpp>
 #include <docalc/render/formula_text.hpp>

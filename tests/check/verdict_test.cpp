@@ -1,0 +1,131 @@
+#include <docalc/symbolic/print.hpp>
+#include <doctest/doctest.h>
+
+#include "checking.hpp"
+
+using namespace docalc;
+using namespace docalc::test;
+
+namespace {
+
+std::string how(const std::string& file, const std::string& step) {
+  const CheckResult result = checked(file, step);
+  const auto& proof = result.proofs.front().steps.back().attempt.proof;
+  return proof ? proof->by() : "not proved";
+}
+
+std::string whole(const std::string& file, const std::string& document) { return std::string(name_of(checked(file, document).proofs.front().verdict())); }
+
+}  // namespace
+
+TEST_CASE("a single law or rule is called by its name, in either direction") {
+  const std::array<std::string, 3> steps[] = {
+      {"P(y|x)", "sum_z P(y,z|x)", "marginalization"},
+      {"P(y|do(x))", "sum_z P(z|do(x)) P(y|z,do(x))", "total probability"},
+      {"E[Y|x]", "sum_z E[Y|x,z] P(z|x)", "total probability"},
+      {"P(x,y,z)", "P(z) P(y|x,z) P(x|z)", "chain rule"},
+      {"P(y|x,z)", "P(y,z|x) / P(z|x)", "conditioning"},
+      {"E[Y|x]", "sum_y y P(y|x)", "expectation"},
+      {"sum_z P(x) P(z|y)", "P(x) sum_z' P(z'|y)", "algebra"},
+      {"P(y|do(x),z)", "P(y|x,z)", "rule 2"},
+      {"P(z|do(x))", "P(z)", "rule 3"},
+  };
+  for (const auto& [left, right, name] : steps) {
+    CHECK(how(back_door, left + " = " + right) == name);
+    CHECK(how(back_door, right + " = " + left) == name);
+  }
+  CHECK(how("dag { X -> M -> Y }", "P(y|m,x) = P(y|m)") == "rule 1");
+}
+
+TEST_CASE("a whole formula is proved in one leap") {
+  CHECK(how(back_door, "P(y|do(x)) = sum_z P(y|x,z) P(z)") == "total probability, rule 3 and rule 2");
+  CHECK(verdicts(back_door, "P(y|do(x)) = sum_z P(x,y,z) / P(x|z)") == "ok");
+  CHECK(verdicts(front_door, "P(y|do(x)) = sum_m P(m|x) sum_x P(y|x,m) P(x)") == "ok");
+  CHECK(verdicts("dag { W -> Z -> X -> Y  W <-> X  W <-> Y }", "P(y|do(x)) = (sum_w P(x,y|z,w) P(w)) / (sum_w P(x|z,w) P(w))") == "ok");
+  CHECK(verdicts("dag { U [latent]  U -> X -> Y  U -> Y }", "P(y|do(x)) = sum_u P(u) P(y|x,u)") == "ok");
+}
+
+TEST_CASE("a true step with a wrong reason is kept apart from a false one") {
+  CHECK(verdicts(back_door, "P(z|do(x)) = P(z) by rule 2") == "wrong_reason");
+  CHECK(verdicts(back_door, "P(y|do(x)) = sum_z P(y|x,z) P(z) by rule 2") == "wrong_reason");
+  CHECK(verdicts(back_door, "P(y|do(x)) = sum_z P(y|x,z) P(z|do(x)) by rule 2") == "ok");
+  CHECK(verdicts(back_door, "P(y|x) = sum_z P(y,z|x) by rule 1") == "ok");
+  CHECK(verdicts("dag { X -> M -> Y }", "P(y|m,x) = P(y|m) by rules 2 and 3") == "ok");
+  CHECK(verdicts(back_door, "P(y|do(x),z) = P(y|x,z)  [Y ⫫ X | Z in G_X̲]") == "ok");
+  CHECK(verdicts(back_door, "P(y|do(x),z) = P(y|x,z)  [Y ⫫ X | Z]") == "ok");
+  CHECK(verdicts(back_door, "P(y|do(x),z) = P(y|x,z)  [Y ⫫ X | Z in G_X̄]") == "wrong_reason");
+  CHECK(verdicts(back_door, "P(y|do(x),z) = P(y|x,z)  [Y _||_ X without edges out of X]") == "wrong_reason");
+}
+
+TEST_CASE("an earlier step spares a later one its rule") {
+  const std::string leap = "P(y|do(x)) = sum_z P(y|x,z) P(z) by rule 2";
+  CHECK(verdicts(back_door, "P(z|do(x)) = P(z)\nP(y|do(x)) = sum_z P(y|do(x),z) P(z|do(x))\n = sum_z P(y|x,z) P(z) by rule 2") == "ok ok ok");
+  CHECK(verdicts(back_door, "P(z|do(x)) = P(z)\n" + leap) == "ok ok");
+}
+
+TEST_CASE("a false step gets its term, its path, a model and the nearest right step") {
+  const CheckResult result = checked(front_door, "P(y|do(x)) = sum_m P(y|do(x),m) P(m|x)\n = sum_m P(y|m) P(m|x)\n = sum_m P(m|x) sum_x P(y|m,x) P(x)");
+  const CheckedProof& proof = result.proofs.front();
+  CHECK(proof.steps[0].verdict == StepVerdict::ok);
+  CHECK(proof.steps[2].verdict == StepVerdict::invalid);
+  const auto& [term, replaced, blocked, nearest, shortens_sums] = proof.steps[1].diagnosis;
+  CHECK(to_text(result.graph, *term) == "P(Y | M)");
+  CHECK(result.graph.names(NodeSet::of(blocked->path.nodes)) == std::vector<std::string>{"X", "Y"});
+  CHECK(to_text(result.graph, *nearest) == "sum_{M} P(Y | do(M)) P(M | X)");
+  const CounterModel& counter = *proof.steps[1].refutation.counter_model;
+  CHECK(value_in(counter.model, result.graph, proof.left(1), counter.at) == counter.left);
+  CHECK(value_in(counter.model, result.graph, proof.right(1), counter.at) == counter.right);
+  CHECK(counter.left != counter.right);
+}
+
+TEST_CASE("capture is caught, and a sum that was meant to be short is pointed out") {
+  CHECK(verdicts(front_door, "sum_m P(m|x) sum_x' P(y|m,x') P(x') = sum_{m,x} P(m|x) P(y|m,x) P(x)") == "invalid");
+  CHECK(checked(back_door, "P(y) P(z) = sum_z P(y,z) P(z)").proofs.front().steps.front().diagnosis.shortens_sums);
+}
+
+TEST_CASE("a counter-model in a large graph is small") {
+  std::string file = "dag { X -> Y  Z -> X  Z -> Y ";
+  for (int i = 0; i < 500; ++i) file += "V" + std::to_string(i) + " -> Y  V" + std::to_string(i) + " -> Z ";
+  const CheckResult result = checked(file + "}", "P(y|do(x)) = P(y|x)");
+  CHECK(result.proofs.front().steps.front().refutation.counter_model.value().model.variables.size() <= 4);
+}
+
+TEST_CASE("agreement in models proves nothing, and a budget ends a step") {
+  CHECK(verdicts(back_door, "P(Y=1) = 1 - P(Y=0)") == "unproved");
+  const CheckResult starved = check(problem_of(front_door), {.proof = Source("p", "P(y|do(x)) = sum_m P(m|x) sum_x P(y|x,m) P(x)"), .budget = 10});
+  CHECK(starved.proofs.front().steps.front().attempt.out_of_budget);
+  CHECK(starved.outcome() == Outcome::undecided);
+}
+
+TEST_CASE("a proof finishes when its equalities bring the query to known terms") {
+  const std::string file = back_door + "query P(Y | do(X))\n";
+  const std::string start = "P(y|do(x)) = sum_z P(y|do(x),z) P(z|do(x))\nP(y|x,z) = P(y|do(x),z)\n";
+  CHECK(whole(file, start) == "unfinished");
+  CHECK(whole(file, start + "P(z|do(x)) = P(z)") == "valid");
+  CHECK(whole(file, start + "P(z|do(X=1)) = P(z)") == "unfinished");
+  CHECK(whole(back_door + "query E[Y | do(X=1)] - E[Y | do(X=0)]\n", start + "P(z|do(x)) = P(z)") == "valid");
+  CHECK(whole(file + "known P(X, Y)\n", start + "P(z|do(x)) = P(z)") == "unfinished");
+}
+
+TEST_CASE("indicators are respected") {
+  const std::string transport = "dag { T [transport]  T -> Z -> X -> Y  Z -> Y  X <-> Y }\nknown P(Y | do(X), Z, T)\nknown P(Z)\nquery P(Y | do(X))\n";
+  CHECK(whole(transport, "P(y|do(x)) = sum_z P(y|do(x),z,T) P(z)") == "valid");
+  CHECK(whole(transport, "P(y|do(x)) = sum_z P(y|do(x),z) P(z)") == "unfinished");
+  CHECK(verdicts(transport, "P(y|do(x)) = P(y|do(x),T)") == "invalid");
+  CHECK(verdicts("dag { S [selection]  Z -> S  Z -> X -> Y  Z -> Y }", "P(y|do(x)) = sum_z P(y|x,z,S=1) P(z) = sum_z P(y|x,z,S=1) P(z|S=1)") == "ok invalid");
+}
+
+TEST_CASE("potential outcomes are judged by the counterfactual rules") {
+  const std::string file = "dag { L -> A -> Y  L -> Y }\nquery E[Y | do(A=1)]\n";
+  CHECK(how(file, "E[Y^a | l] = E[Y^a | a, l]") == "independence");
+  CHECK(how(file, "E[Y^a | a, l] = E[Y | a, l]") == "consistency");
+  CHECK(whole(file, "E[Y(1)] = E[E[Y | A=1, L]]") == "valid");
+  CHECK(verdicts(file, "E[Y(1) | A=0] = sum_l E[Y | A=1, l] P(l | A=0)") == "ok");
+  CHECK(verdicts(file, "E[Y(1)] = E[Y(1) | A=1]  by exchangeability") == "invalid");
+  CHECK(verdicts(file, "P(Y(1)=1, Y(0)=1) = P(Y(1)=1) P(Y(0)=1)") == "invalid");
+  CHECK(verdicts(file, "E[Y^a | l] = E[Y^a | a, l]  since Y^a ⫫ A | L") == "ok");
+  CHECK(verdicts(file, "E[Y^a | l] = E[Y^a | a, l]  since Y^a ⫫ A") == "wrong_reason");
+  const std::string mediation = "E[Y^{a, M^{a'}}] = sum_m E[Y | a, m] P(m | a')";
+  CHECK(verdicts("dag { A -> M -> Y  A -> Y }", mediation) == "ok");
+  CHECK(verdicts("dag { A -> M -> Y  A -> Y  M <-> Y }", mediation) == "invalid");
+}
