@@ -12,6 +12,11 @@ namespace {
 
 bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80U; }
 
+/// Without a branch for each byte, it runs several times faster than a search would.
+bool is_all_ascii(std::string_view text) {
+  return is_ascii(static_cast<char>(std::reduce(text.begin(), text.end(), 0, std::bit_or())));
+}
+
 const utf8proc_uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
@@ -64,6 +69,7 @@ std::string_view leading_number(std::string_view text) {
 }  // namespace
 
 std::size_t valid_utf8_prefix(std::string_view bytes) {
+  if (is_all_ascii(bytes)) return bytes.size();
   std::size_t at = 0;
   while (at < bytes.size()) {
     const Character next = first_character(bytes.substr(at));
@@ -88,7 +94,7 @@ std::size_t word_character(std::string_view text) {
 }
 
 std::string composed(std::string text) {
-  if (std::ranges::all_of(text, is_ascii)) return text;
+  if (is_all_ascii(text)) return text;
   return mapped(text, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
 }
 

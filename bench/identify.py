@@ -108,13 +108,14 @@ def search() -> None:
 
 def term_counts() -> list[tuple[Problem, int]]:
     """Identifiable problems of 8 to 30 nodes, each with the fewest terms in any peer's formula."""
-    problems = [problem for size in range(8, 31, 2) for problem in problems_of(size, 35)]
+    problems = [problem for size in range(8, 31, 2) for problem in problems_of(size, 24)]
     problems = [problem for problem, result in zip(problems, derive(problems), strict=True) if result.identified]
     columns = [
         peers.in_python(peers.y0, problems),
         peers.in_python(peers.pyagrum, problems),
         peers.in_r("causaleffect", problems),
     ]
+    print("Formulas from y0, pyAgrum and causaleffect:", [sum(bool(r and r[1]) for r in column) for column in columns])
     counts = [[result[1] for result in row if result and result[1]] for row in zip(*columns, strict=True)]
     return [(problem, min(row)) for problem, row in zip(problems, counts, strict=True) if row]
 

@@ -4,18 +4,29 @@ problems <- jsonlite::fromJSON(readLines(file("stdin"), warn = FALSE), simplifyV
 invisible(loadNamespace(sub("-.*", "", peer)))
 count_terms <- function(formula) lengths(regmatches(formula, gregexpr("[Pp]\\(", formula)))
 
-# The shortest of its formulas with pruning, with simplification, and with both. Each gets a second.
+# Runs the work in a child process that gets a second of processor time; Inf if it fails or needs more.
+within_a_second <- function(work) {
+  child <- parallel::mcparallel({
+    system(sprintf("prlimit --pid %d --cpu=1", Sys.getpid()))
+    work()
+  })
+  result <- suppressWarnings(parallel::mccollect(child))[[1]]
+  if (is.numeric(result)) result else Inf
+}
+
+# Its pruned and simplified formula, or the pruned one where simplifying takes too long.
 with_causaleffect <- function(p) {
   hidden <- c(p$bidirected, lapply(p$bidirected, rev))
   graph <- igraph::graph_from_edgelist(matrix(unlist(c(p$directed, hidden)), ncol = 2, byrow = TRUE))
   graph <- igraph::set_edge_attr(graph, "description", length(p$directed) + seq_along(hidden), "U")
-  counts <- mapply(prune = c(TRUE, FALSE, TRUE), simp = c(FALSE, TRUE, TRUE), function(prune, simp) {
-    on.exit(setTimeLimit())
-    setTimeLimit(cpu = 1, transient = TRUE)
-    tryCatch(count_terms(causaleffect::causal.effect(unlist(p$outcomes), unlist(p$actions), unlist(p$given), graph,
-                                                     simp = simp, prune = prune)), error = function(e) Inf)
-  })
-  if (is.finite(min(counts))) min(counts) else "failed"
+  for (simp in c(TRUE, FALSE)) {
+    terms <- within_a_second(function() {
+      count_terms(causaleffect::causal.effect(unlist(p$outcomes), unlist(p$actions), unlist(p$given), graph,
+                                              simp = simp, prune = TRUE))
+    })
+    if (is.finite(terms)) return(terms)
+  }
+  "failed"
 }
 
 with_dosearch <- function(p) {
