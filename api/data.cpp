@@ -5,6 +5,7 @@
 #include <docalc/api/data.hpp>
 #include <docalc/api/files.hpp>
 #include <docalc/base/text.hpp>
+#include <docalc/numeric/data/scan.hpp>
 #include <fmt/core.h>
 
 namespace docalc {
@@ -44,6 +45,8 @@ Data::Data(fs::path path, const std::vector<std::string>& categorical)
 
 Data::Data(Frame frame, const std::vector<std::string>& categorical)
     : source_(std::move(frame)), categorical_(split_lists(categorical)) {}
+
+std::vector<std::string> Data::names() const { return column_names(open()); }
 
 Table Data::table(const ColumnRequest& request) const { return read_table(open(), completed(request)); }
 

@@ -20,6 +20,8 @@ class Data {
   explicit Data(std::filesystem::path path, const std::vector<std::string>& categorical = {});
   explicit Data(Frame frame, const std::vector<std::string>& categorical = {});
 
+  /// The names of all columns, from the header alone.
+  std::vector<std::string> names() const;
   /// The complete rows of the columns. An empty request gives all columns.
   Table table(const ColumnRequest& request = {}) const;
   /// The distinct rows of the columns with their exact weights, in one pass that keeps nothing else.

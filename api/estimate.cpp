@@ -15,8 +15,8 @@ namespace {
 using Route = EstimationPlan::Route;
 
 /// Runs the planned method or, by default, the best that applies.
-std::vector<Measured> measure(const Graph& graph, const EstimationPlan& plan, const Study& study, const Targets& targets,
-                              const EstimateOptions& options, Estimate& estimate) {
+std::vector<Measured> measure(const Graph& graph, const EstimationPlan& plan, const Study& study,
+                              const Targets& targets, const EstimateOptions& options, Estimate& estimate) {
   std::vector<Expression> queries;
   std::vector<Expression> formulas;
   for (const Target& target : targets.all) {
@@ -27,23 +27,29 @@ std::vector<Measured> measure(const Graph& graph, const EstimationPlan& plan, co
   Findings& findings = estimate.findings;
   Models models = plan.models;
   if (plan.route == Route::instruments) {
-    if (queries.size() > 1) throw InputError("--method iv estimates one number at a time", "Give the query's variables values.");
+    if (queries.size() > 1)
+      throw InputError("--method iv estimates one number at a time", "Give the query's variables values.");
     return {local_effect(sample, queries.front(), plan, options.level, findings)};
   }
   if (plan.route == Route::adjustment && models.method != Method::plugin) {
     if (can_adjust(sample, queries)) return estimate_adjusted(sample, queries, models, findings);
     if (options.method || models.method != Method::dml) {
-      throw InputError(fmt::format("--method {} needs discrete subgroups, and takes a continuous treatment only alone and for everyone", name_of(models.method)),
+      throw InputError(fmt::format("--method {} needs discrete subgroups, and takes a continuous treatment "
+                                   "only alone and for everyone",
+                                   name_of(models.method)),
                        "Use --method plugin.");
     }
   }
   if (models.method == Method::dml && study.samples().size() == 1) {
-    if (auto results = estimate_robustly(graph, sample, formulas, models.work, findings)) return *std::move(results);
+    if (auto results = estimate_robustly(graph, sample, formulas, models.work, findings))
+      return *std::move(results);
   }
-  if (models.method == Method::dml && options.method) throw InputError("this formula has no doubly robust estimator in these data", "Use --method plugin.");
+  if (models.method == Method::dml && options.method)
+    throw InputError("this formula has no doubly robust estimator in these data", "Use --method plugin.");
   estimate.method = Method::plugin;
   const auto source_of = [&](const Term& term) { return study.source_of(term); };
-  return estimate_by_plugin(graph, study.samples(), source_of, formulas, options.replicates, models.work, findings);
+  return estimate_by_plugin(graph, study.samples(), source_of, formulas, options.replicates, models.work,
+                            findings);
 }
 
 void add_naive_associations(const Sample& sample, Estimate& estimate) {
@@ -51,17 +57,20 @@ void add_naive_associations(const Sample& sample, Estimate& estimate) {
   for (EstimateRow& row : estimate.rows) {
     const auto naive = arithmetic<double>(row.query, [&](const Expression& leaf) -> double {
       if (!leaf.is(Expression::Kind::term)) return NAN;
-      if (!known.contains(leaf.term())) known[leaf.term()] = association(sample, leaf.term(), estimate.method != Method::iv).value_or(NAN);
+      if (!known.contains(leaf.term()))
+        known[leaf.term()] = association(sample, leaf.term(), estimate.method != Method::iv).value_or(NAN);
       return known[leaf.term()];
     });
     if (std::isfinite(naive)) row.naive = naive;
   }
 }
 
-Estimate estimate_query(const Problem& problem, const Expression& query, const std::optional<Data>& data, const EstimateOptions& options) {
+Estimate estimate_query(const Problem& problem, const Expression& query, const std::optional<Data>& data,
+                        const EstimateOptions& options) {
   const Graph& graph = problem.graph();
   const EstimationPlan plan = plan_estimation(problem, query, options);
-  Estimate estimate{.query = query, .refusal = plan.refusal, .method = plan.models.method, .instruments = plan.instruments};
+  Estimate estimate{
+      .query = query, .refusal = plan.refusal, .method = plan.models.method, .instruments = plan.instruments};
   if (plan.refusal) return estimate;
   const Study study(problem, plan, data, options);
   const Targets targets = targets_of(problem, query, plan, study);
@@ -77,18 +86,23 @@ Estimate estimate_query(const Problem& problem, const Expression& query, const s
     const Target& target = targets.all[i];
     if (!std::isfinite(results[i].value) || !std::isfinite(results[i].std_error)) {
       if (target.row.role == EstimateRow::Role::ratio) continue;  // It was not asked for.
-      throw Undecided(fmt::format("{} has no finite estimate: it divides by something that is zero in these data", to_text(graph, target.row.query)));
+      throw Undecided(
+          fmt::format("{} has no finite estimate: it divides by something that is zero in these data",
+                      to_text(graph, target.row.query)));
     }
     EstimateRow& row = estimate.rows.emplace_back(target.row);
     row.estimate = results[i].value + 0.0;
     row.std_error = results[i].std_error;
     row.interval = confidence_interval(results[i], target.scale, options.level);
-    if (const auto& stage = estimate.findings.first_stage; stage && stage->is_weak() && !stage->anderson_rubin.empty())
+    if (const auto& stage = estimate.findings.first_stage;
+        stage && stage->is_weak() && !stage->anderson_rubin.empty())
       row.interval = {stage->anderson_rubin.front().lower, stage->anderson_rubin.back().upper};
-    if (target.scale == Scale::logit && row.std_error < 1e-9)
-      estimate.findings.warn("An outcome never varies in the rows that an estimate rests on, so that interval is too narrow.");
+    if (row.query.is(Expression::Kind::term) && row.std_error == 0)
+      estimate.findings.warn(
+          "An outcome never varies in the rows that an estimate rests on, so that interval is too narrow.");
     if (target.scale == Scale::logit && (row.estimate < -1e-9 || row.estimate > 1 + 1e-9))
-      estimate.findings.warn("An estimated probability lies outside 0 to 1, which weighting allows where data are thin.");
+      estimate.findings.warn(
+          "An estimated probability lies outside 0 to 1, which weighting allows where data are thin.");
   }
   if (problem.knowledge.is_plain(graph)) add_naive_associations(study.samples().front(), estimate);
   return estimate;
@@ -101,14 +115,17 @@ Outcome EstimateResult::outcome() const {
   return std::ranges::any_of(estimates, refused) ? Outcome::undecided : Outcome::answered;
 }
 
-EstimateResult estimate(const Problem& problem, const std::optional<Data>& data, const EstimateOptions& options) {
+EstimateResult estimate(const Problem& problem, const std::optional<Data>& data,
+                        const EstimateOptions& options) {
   constexpr std::size_t fewest_replicates = 20;
   constexpr std::size_t most_replicates = 100'000;
-  if (!(options.level >= 0.5 && options.level < 1)) throw InputError("--level must be at least 0.5 and under 1, such as 0.95");
+  if (!(options.level >= 0.5 && options.level < 1))
+    throw InputError("--level must be at least 0.5 and under 1, such as 0.95");
   if (options.replicates < fewest_replicates || options.replicates > most_replicates)
     throw InputError(fmt::format("--replicates must be from {} to {}", fewest_replicates, most_replicates));
   EstimateResult result{problem, options.level, options.replicates, options.seed};
-  for (const Query& query : problem.required_queries()) result.estimates.push_back(estimate_query(problem, query.expression, data, options));
+  for (const Query& query : problem.required_queries())
+    result.estimates.emplace_back(estimate_query(problem, query.expression, data, options)).name = query.name;
   return result;
 }
 

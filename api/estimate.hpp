@@ -26,7 +26,7 @@ struct EstimateOptions {
   double level = 0.95;
   std::size_t replicates = 200;  ///< Of the bootstrap, where there is one.
   std::size_t seed = 1;
-  std::size_t threads = 0;  ///< 0 means all cores. No result depends on it.
+  std::size_t threads = 0;                         ///< 0 means all cores. No result depends on it.
   std::function<void(std::string_view)> progress;  ///< Called on the caller's thread.
 };
 
@@ -45,6 +45,7 @@ struct EstimateRow {
 
 struct Estimate {
   Expression query;
+  std::string name;  ///< If it was asked by name.
   /// Why there is no estimate, if the query is not identified. Then `instruments` are those that could help.
   std::optional<Answer> refusal;
   Expression estimand;  ///< The formula in known terms. For `iv`, the query.
@@ -70,7 +71,8 @@ struct EstimateResult {
 
 /// The data serve the known distribution that names no file of its own. Throws InputError for bad data, and
 /// Undecided where they cannot give the effect: no overlap, or perfect separation.
-EstimateResult estimate(const Problem& problem, const std::optional<Data>& data, const EstimateOptions& options = {});
+EstimateResult estimate(const Problem& problem, const std::optional<Data>& data,
+                        const EstimateOptions& options = {});
 
 /// As text, JSON or HTML.
 std::string render(const EstimateResult& result, Format format, const Style& style = {});

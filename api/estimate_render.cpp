@@ -10,7 +10,8 @@ namespace {
 std::string table_text(const EstimateReport::Table& table, const Style& style) {
   std::vector<std::size_t> widths(table.rows.front().size());
   for (const auto& row : table.rows) {
-    for (std::size_t column = 0; column < row.size(); ++column) widths[column] = std::max(widths[column], display_width(row[column]));
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], display_width(row[column]));
   }
   std::string text;
   for (const auto& row : table.rows) {
@@ -28,12 +29,16 @@ std::string table_text(const EstimateReport::Table& table, const Style& style) {
 std::string report_text(const EstimateReport& report, bool refused, const Style& style) {
   std::string text = printable(report.title) + '\n';
   if (!report.headline.empty())
-    text += fmt::format("  {}{}\n", refused ? "" : "= ", style.paint(refused ? Ink::doubtful : Ink::strong, report.headline));
+    text += fmt::format("  {}{}\n", refused ? "" : "= ",
+                        style.paint(refused ? Ink::doubtful : Ink::strong, report.headline));
+  if (style.detail == Detail::brief)
+    return report.headline.empty() ? text + table_text(report.tables.front(), style) : text;
   text += '\n';
   std::size_t indent = 0;
   for (const auto& [name, words] : report.facts) indent = std::max(indent, name.size() + 4);
   for (const auto& [name, words] : report.facts) {
-    text += "  " + style.paint(name == "Warning" ? Ink::doubtful : Ink::faint, name) + style.wrap(printable(words), indent).substr(name.size() + 2);
+    text += "  " + style.paint(name == "Warning" ? Ink::doubtful : Ink::faint, name) +
+            style.wrap(printable(words), indent).substr(name.size() + 2);
   }
   for (const EstimateReport::Table& table : report.tables) text += '\n' + table_text(table, style);
   return text;
@@ -43,11 +48,14 @@ std::string report_text(const EstimateReport& report, bool refused, const Style&
 
 std::string render(const EstimateResult& result, Format format, const Style& style) {
   if (format == Format::html) return estimates_html(result, style);
-  if (format != Format::json && format != Format::text) throw InputError(fmt::format("an estimate has no {} form", name_of(format)));
+  if (format != Format::json && format != Format::text)
+    throw InputError(fmt::format("an estimate has no {} form", name_of(format)));
   std::string text;
   for (const Estimate& estimate : result.estimates) {
     if (format == Format::text && !text.empty()) text += '\n';
-    text += format == Format::json ? estimate_json(result, estimate) : report_text(report_of(result, estimate), estimate.refusal.has_value(), style);
+    text += format == Format::json
+                ? estimate_json(result, estimate)
+                : report_text(report_of(result, estimate), estimate.refusal.has_value(), style);
   }
   return text;
 }

@@ -23,14 +23,19 @@ void add_numbers(const EstimateRow& row, Json& json) {
 void add_findings(const Findings& findings, Json& json) {
   Json& overlap = json["overlap"] = Json::array();
   for (const Overlap& arm : findings.overlap) {
-    overlap.push_back({{"arm", arm.arm}, {"rows", arm.rows}, {"effective_sample_size", arm.effective_rows}, {"largest_weight", arm.largest_share}});
+    overlap.push_back({{"arm", arm.arm},
+                       {"rows", arm.rows},
+                       {"effective_sample_size", arm.effective_rows},
+                       {"largest_weight", arm.largest_share}});
     if (!arm.propensity) continue;
     overlap.back()["propensity"] = to_json(*arm.propensity);
     overlap.back()["histogram"] = {{"within", arm.within}, {"outside", arm.outside}};
   }
   Json& balance = json["balance"] = Json::array();
-  for (const Balance& one : findings.balance) balance.push_back({{"covariate", one.covariate}, {"raw", one.before}, {"weighted", one.after}});
-  if (!findings.balance.empty()) json["balance_measure"] = findings.balance_is_correlation ? "correlation" : "standardised difference";
+  for (const Balance& one : findings.balance)
+    balance.push_back({{"covariate", one.covariate}, {"raw", one.before}, {"weighted", one.after}});
+  if (!findings.balance.empty())
+    json["balance_measure"] = findings.balance_is_correlation ? "correlation" : "standardised difference";
   if (const auto& stage = findings.first_stage) {
     json["instruments"] = stage->instruments;
     json["first_stage_f"] = stage->f_statistic;
@@ -55,9 +60,11 @@ std::string estimate_json(const EstimateResult& result, const Estimate& estimate
   }
   Json json{{"query", to_text(graph, estimate.query)},
             {"status", "estimated"},
-            {"estimand", estimate.method == Method::iv ? "local average treatment effect" : to_text(graph, estimate.estimand)},
+            {"estimand", estimate.method == Method::iv ? "local average treatment effect"
+                                                       : to_text(graph, estimate.estimand)},
             {"method", name_of(estimate.method)},
             {"description", describe_method(result, estimate)}};
+  if (!estimate.name.empty()) json["name"] = estimate.name;
   if (estimate.headline) {
     json["of"] = to_text(graph, estimate.rows[*estimate.headline].query);
     add_numbers(estimate.rows[*estimate.headline], json);
@@ -70,7 +77,10 @@ std::string estimate_json(const EstimateResult& result, const Estimate& estimate
   for (const auto& [source, tally] : estimate.sources) {
     used += tally.used;
     dropped += tally.dropped;
-    sources.push_back({{"name", source}, {"rows_used", tally.used}, {"rows_dropped", tally.dropped}, {"missing", Json::object()}});
+    sources.push_back({{"name", source},
+                       {"rows_used", tally.used},
+                       {"rows_dropped", tally.dropped},
+                       {"missing", Json::object()}});
     for (const RowTally::Gap& gap : tally.missing) sources.back()["missing"][gap.column] = gap.rows;
   }
   json["rows_used"] = used;
@@ -80,7 +90,9 @@ std::string estimate_json(const EstimateResult& result, const Estimate& estimate
   Json& rows = json["rows"] = Json::array();
   for (const EstimateRow& row : estimate.rows) {
     constexpr std::array roles{"value", "part", "difference", "ratio"};
-    rows.push_back({{"of", to_text(graph, row.query)}, {"role", roles.at(static_cast<std::size_t>(row.role))}, {"at", Json::object()}});
+    rows.push_back({{"of", to_text(graph, row.query)},
+                    {"role", roles.at(static_cast<std::size_t>(row.role))},
+                    {"at", Json::object()}});
     for (const auto& [name, value] : row.at) rows.back()["at"][name] = value;
     add_numbers(row, rows.back());
   }

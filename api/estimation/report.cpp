@@ -140,6 +140,7 @@ EstimateReport report_of(const EstimateResult& result, const Estimate& estimate)
     return report;
   }
   const Findings& findings = estimate.findings;
+  if (!estimate.name.empty()) report.title += fmt::format(" ({})", estimate.name);
   if (estimate.headline) {
     const EstimateRow& row = estimate.rows[*estimate.headline];
     report.headline = fmt::format("{}  ({} {}interval {}; standard error {})",

@@ -159,8 +159,14 @@ bool read_more(const ByteStream& stream, std::string& text) {
   return text.size() == old + wanted;
 }
 
-Scan scan_input(const ByteStream& stream, const ColumnRequest& request,
-                const std::function<void(const Batch&)>& take) {
+/// A file that has been read to some way past its header.
+struct Opening {
+  CsvLayout layout;
+  std::string text;  ///< From the end of the header on.
+  bool more;
+};
+
+Opening read_header(const ByteStream& stream, const ColumnRequest& request) {
   const Origin origin{stream.name};
   std::string text;
   bool more = read_more(stream, text);
@@ -172,10 +178,26 @@ Scan scan_input(const ByteStream& stream, const ColumnRequest& request,
     throw InputError(origin.name + " is not UTF-8 text",
                      "If it is a workbook, an archive or UTF-16, save it as \"CSV UTF-8\".");
   }
-  const CsvLayout layout = find_layout(
+  CsvLayout layout = find_layout(
       origin, std::string_view(text).substr(0, more ? text.find_last_of("\r\n") + 1 : text.size()), request);
   text.erase(0, layout.body);
+  return {std::move(layout), std::move(text), more};
+}
 
+Selection select_from(const Frame& frame, const ColumnRequest& request) {
+  std::vector<std::string> headings;
+  headings.reserve(frame.columns.size());
+  for (const FrameColumn& column : frame.columns) headings.push_back(column.name);
+  return select_columns({frame.name, false}, headings, request);
+}
+
+Scan scan_input(const ByteStream& stream, const ColumnRequest& request,
+                const std::function<void(const Batch&)>& take) {
+  const Origin origin{stream.name};
+  Opening opening = read_header(stream, request);
+  const CsvLayout& layout = opening.layout;
+  std::string& text = opening.text;
+  bool more = opening.more;
   Gatherer gatherer(origin, layout.selection, request, take);
   const std::size_t threads = thread_count(request.threads);
   const auto policy = more && threads > 1 ? std::launch::async : std::launch::deferred;
@@ -211,10 +233,7 @@ Scan scan_input(const ByteStream& stream, const ColumnRequest& request,
 Scan scan_input(const Frame& frame, const ColumnRequest& request,
                 const std::function<void(const Batch&)>& take) {
   const Origin origin{frame.name, false};
-  std::vector<std::string> headings;
-  headings.reserve(frame.columns.size());
-  for (const FrameColumn& column : frame.columns) headings.push_back(column.name);
-  const Selection selection = select_columns(origin, headings, request);
+  const Selection selection = select_from(frame, request);
   if (selection.names.empty()) throw InputError(origin.name + " has no columns");
 
   const auto length = [&](std::size_t field) {
@@ -263,6 +282,11 @@ std::string RowTally::summary() const {
   gaps.reserve(missing.size());
   for (const Gap& gap : missing) gaps.push_back(fmt::format("{} in {}", gap.rows, printable(gap.column)));
   return fmt::format("{}; {} dropped for missing values ({})", kept, dropped, listed(gaps));
+}
+
+std::vector<std::string> column_names(const DataInput& input) {
+  if (const auto* const frame = std::get_if<Frame>(&input)) return select_from(*frame, {}).names;
+  return read_header(std::get<ByteStream>(input), {}).layout.selection.names;
 }
 
 Scan scan(const DataInput& input, const ColumnRequest& request,

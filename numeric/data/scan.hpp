@@ -28,6 +28,9 @@ struct Scan {
   RowTally rows;
 };
 
+/// Those that an empty request would give. It reads no further than it must to find the header.
+std::vector<std::string> column_names(const DataInput& input);
+
 /// Gives the batches to `take` in order, on the caller's thread, while other threads read ahead.
 /// Throws InputError, also if no row is complete.
 Scan scan(const DataInput& input, const ColumnRequest& request,

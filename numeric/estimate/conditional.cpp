@@ -8,14 +8,17 @@
 
 namespace docalc {
 
-Smoother::Smoother(const WeightedSample& data, const NodeSet& given, Numbers response, Family family, std::size_t threads)
+Smoother::Smoother(const WeightedSample& data, const NodeSet& given, std::span<const double> response,
+                   Family family, std::size_t threads, Numbers penalties)
     : sample_(data.sample),
       given_(given),
-      strata_(Strata::of(sample_, given, std::max<std::size_t>(64, static_cast<std::size_t>(sum_of(data.counts) / 20)))) {
+      strata_(Strata::of(sample_, given,
+                         std::max<std::size_t>(64, static_cast<std::size_t>(sum_of(data.counts) / 20)))) {
   Rows rows = first_rows(sample_.size());
   if (!strata_) {
     model_.emplace(std::make_shared<const Design>(Design::flexible(sample_, given)),
-                   Training{sample_.inputs(), std::move(rows), response, family, data.weights, threads});
+                   Training{sample_.inputs(), std::move(rows), response, family, data.weights, threads,
+                            std::move(penalties)});
     return;
   }
   const Rows index = strata_->index(sample_.inputs(), rows);
@@ -42,14 +45,18 @@ Numbers Smoother::operator()(const Inputs& inputs, std::span<const Row> rows) co
     }
     Setting setting;
     for (const Node node : given_) inputs.gather(node, rows.subspan(found.size(), 1), &setting[node]);
-    throw Undecided(fmt::format("no overlap: the formula needs rows with {}, and {} has none", sample_.describe(setting), sample_.source()),
+    throw Undecided(fmt::format("no overlap: the formula needs rows with {}, and {} has none",
+                                sample_.describe(setting), sample_.source()),
                     "Join rare categories, or collect more data.");
   }
   return found;
 }
 
-Smoother Conditional::smoother(Numbers response, Family family) {
-  Smoother fitted(data_, given_, std::move(response), family, threads_);
+Smoother Conditional::smoother(const std::string& part, std::span<const double> response, Family family) {
+  const Tunings::key_type key{outcome_, given_, part};
+  const bool inherits = data_.inherited != nullptr && data_.inherited->contains(key);
+  Smoother fitted(data_, given_, response, family, threads_, inherits ? data_.inherited->at(key) : Numbers());
+  if (data_.recorded != nullptr) (*data_.recorded)[key] = fitted.penalties();
   modelled_ = modelled_ || !fitted.is_exact();
   return fitted;
 }
@@ -57,7 +64,7 @@ Smoother Conditional::smoother(Numbers response, Family family) {
 Numbers Conditional::means(const Inputs& inputs, std::span<const Row> rows) {
   if (!mean_) {
     const std::span<const double> values = data_.sample.numbers(outcome_);
-    mean_.emplace(smoother({values.begin(), values.end()}, family_for(values)));
+    mean_.emplace(smoother("mean", values, family_for(values)));
   }
   return (*mean_)(inputs, rows);
 }
@@ -66,7 +73,8 @@ std::vector<Numbers> Conditional::probabilities(const Inputs& inputs, std::span<
   const Numbers& support = data_.sample[outcome_].support;
   if (levels_.empty()) {
     for (const double value : std::span(support).subspan(support.size() == 2 ? 1 : 0))
-      levels_.push_back(smoother(data_.sample.indicator({{outcome_, value}}), Family::logistic));
+      levels_.push_back(smoother(data_.sample[outcome_].equals(value),
+                                 data_.sample.indicator({{outcome_, value}}), Family::logistic));
   }
   std::vector<Numbers> found;
   found.reserve(support.size());
@@ -84,8 +92,9 @@ std::vector<Numbers> Conditional::probabilities(const Inputs& inputs, std::span<
 }
 
 Numbers Conditional::scales(const Inputs& inputs, std::span<const Row> rows) {
-  const auto floored = [&](Numbers scales) {
-    for (double& scale : scales) scale = std::max(scale, least_scale_);
+  constexpr double least_scale = 0.05;  // Of the mean scale.
+  const auto floored = [=](Numbers scales) {
+    for (double& scale : scales) scale = std::max(scale, least_scale);
     return scales;
   };
   if (scale_) return floored((*scale_)(inputs, rows));
@@ -93,15 +102,18 @@ Numbers Conditional::scales(const Inputs& inputs, std::span<const Row> rows) {
   Rows all = first_rows(sample.size());
   Numbers residuals = means(sample.inputs(), all);
   Numbers sizes(all.size());
-  for (const Row row : all) sizes[row] = std::abs(residuals[row] = sample[outcome_].values[row] - residuals[row]);
+  for (const Row row : all)
+    sizes[row] = std::abs(residuals[row] = sample[outcome_].values[row] - residuals[row]);
   const double unit = mean_of(sizes) + 1e-300;
-  least_scale_ = 0.05;
+
   for (double& size : sizes) size /= unit;
-  scale_.emplace(smoother(std::move(sizes), Family::log_linear));
-  std::ranges::transform(residuals, floored((*scale_)(sample.inputs(), all)), residuals.begin(), std::divides());
+  scale_.emplace(smoother("scale", sizes, Family::log_linear));
+  std::ranges::transform(residuals, floored((*scale_)(sample.inputs(), all)), residuals.begin(),
+                         std::divides());
 
   const double total = sum_of(data_.weights);
-  const double centre = std::inner_product(residuals.begin(), residuals.end(), data_.weights.begin(), 0.0) / total;
+  const double centre =
+      std::inner_product(residuals.begin(), residuals.end(), data_.weights.begin(), 0.0) / total;
   std::ranges::sort(all, {}, [&](Row row) { return residuals[row]; });
   double variance = 0;
   for (const Row row : all) {
@@ -129,7 +141,8 @@ Numbers Conditional::likelihoods(const Inputs& inputs, std::span<const Row> rows
   const Numbers spreads = scales(inputs, rows);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const double deviation = spreads[i] * residual_deviation_;
-    values[i] = std::exp(-std::pow((values[i] - centres[i]) / deviation, 2) / 2) / deviation / std::sqrt(2 * std::numbers::pi);
+    values[i] = std::exp(-std::pow((values[i] - centres[i]) / deviation, 2) / 2) / deviation /
+                std::sqrt(2 * std::numbers::pi);
   }
   return values;
 }
@@ -140,7 +153,8 @@ Numbers Conditional::draws(const Inputs& inputs, std::span<const Row> rows, cons
     Numbers values(rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
       std::size_t level = 0;
-      for (double left = shares[i] - levels[0][i]; left > 0 && level + 1 < levels.size();) left -= levels[++level][i];
+      for (double left = shares[i] - levels[0][i]; left > 0 && level + 1 < levels.size();)
+        left -= levels[++level][i];
       values[i] = support[level];
     }
     return values;
@@ -149,7 +163,9 @@ Numbers Conditional::draws(const Inputs& inputs, std::span<const Row> rows, cons
   Numbers values = means(inputs, rows);
   const Numbers spreads = scales(inputs, rows);
   for (std::size_t i = 0; i < rows.size(); ++i)
-    values[i] += spreads[i] * residuals_[static_cast<std::size_t>(std::lower_bound(shares_.begin(), shares_.end() - 1, shares[i]) - shares_.begin())];
+    values[i] +=
+        spreads[i] * residuals_[static_cast<std::size_t>(
+                         std::lower_bound(shares_.begin(), shares_.end() - 1, shares[i]) - shares_.begin())];
   return values;
 }
 

@@ -2,24 +2,34 @@
 
 #include <memory>
 #include <optional>
+#include <tuple>
 
 #include <docalc/numeric/regression/glm.hpp>
 
 namespace docalc {
+
+/// The penalties of fitted conditionals, by outcome, conditions and part.
+using Tunings = std::map<std::tuple<Node, NodeSet, std::string>, Numbers>;
 
 /// Rows that each stand for some number of observations.
 struct WeightedSample {
   const Sample& sample;
   Numbers counts;   ///< How many.
   Numbers weights;  ///< The same, or what a bootstrap has made of them.
+  /// A few rows that stand for many would take their own noise for signal, so fits to them inherit the
+  /// penalties that fits to all rows have recorded.
+  Tunings* recorded = nullptr;
+  const Tunings* inherited = nullptr;
 };
 
 /// A conditional mean: the strata's own where the variables are discrete and strata few, and else a flexible
 /// regression.
 class Smoother {
  public:
-  Smoother(const WeightedSample& data, const NodeSet& given, Numbers response, Family family, std::size_t threads);
+  Smoother(const WeightedSample& data, const NodeSet& given, std::span<const double> response, Family family,
+           std::size_t threads, Numbers penalties = {});
 
+  Numbers penalties() const { return model_ ? model_->penalties() : Numbers(); }
   bool is_exact() const { return strata_.has_value(); }
   /// Throws Undecided, with the stratum, where the data have no rows.
   Numbers operator()(const Inputs& inputs, std::span<const Row> rows) const;
@@ -50,7 +60,7 @@ class Conditional {
   bool is_modelled() const { return modelled_; }
 
  private:
-  Smoother smoother(Numbers response, Family family);
+  Smoother smoother(const std::string& part, std::span<const double> response, Family family);
   Numbers scales(const Inputs& inputs, std::span<const Row> rows);
 
   const WeightedSample& data_;
@@ -61,7 +71,7 @@ class Conditional {
   std::optional<Smoother> mean_;
   std::vector<Smoother> levels_;
   std::optional<Smoother> scale_;
-  double least_scale_ = 0;
+
   Numbers residuals_;  ///< Scaled, and ascending.
   Numbers shares_;     ///< The share of the weight up to each.
   double residual_deviation_ = 0;

@@ -101,6 +101,8 @@ void Design::Atom::fill(const Inputs& inputs, std::span<const Row> rows, double*
       return;
     case Kind::level:
       return each([&](double x) { return static_cast<double>(x == at); });
+    case Kind::log:
+      return each([&](double x) { return std::log(std::max(x, least) - centre); });
     case Kind::hinge:
       return each([&](double x) { return cube_past(x, at); });
     case Kind::power:
@@ -130,6 +132,16 @@ Design::Block Design::natural_spline(const Feature& feature, std::span<const dou
          {{feature, Atom::Kind::natural, knots[knot], 0, knots[knots.size() - 2], knots.back()}}});
   }
   return block;
+}
+
+/// Incomes and concentrations act by their logarithm, which a spline on their own scale follows badly.
+Design::Block Design::logarithm_if_skewed(const Feature& feature, std::span<const double> values) {
+  const Numbers marks = quantiles(values, {0.05, 0.5, 0.95});
+  if (marks[2] - marks[1] <= 2.5 * (marks[1] - marks[0])) return {};
+  const double least = std::ranges::min(values);
+  const double origin = least > 0 && least < marks[1] / 4 ? 0 : least - (marks[2] - least) / 100;
+  if (!(origin < least)) return {};
+  return {{fmt::format("log({})", feature.text), {{feature, Atom::Kind::log, 0, origin, least}}}};
 }
 
 Design::Block Design::expand(const Sample& sample, const Feature& feature, bool all_levels) {
@@ -221,6 +233,7 @@ Design Design::flexible(const Sample& sample, const NodeSet& variables) {
       Atom& atom = line.front().atoms.front();
       atom = {feature, Atom::Kind::power, 1, mean_of(variable.values), ends.front(), ends.back()};
       if (!variable.is_discrete()) {
+        design.add(logarithm_if_skewed(feature, variable.values), false);
         bend = natural_spline(feature, variable.values, spline_columns);
         bend.insert(bend.begin(), crossed(line, line).front());
       } else if (variable.support.size() > 2) {
@@ -278,7 +291,7 @@ Design Design::curve(const Sample& sample, Node variable) {
   const Feature feature = feature_of(sample, variable);
   Design design;
   design.add(expand(sample, {.kind = Kind::polynomial, .number = 3, .operands = {feature}}, false), false);
-  const double knots = std::floor(std::pow(static_cast<double>(sample.size()), 0.2)) - 2;
+  const double knots = std::min(8.0, std::floor(std::pow(static_cast<double>(sample.size()), 0.25)) - 1);
   Numbers shares;
   for (int knot = 1; knot <= knots; ++knot) shares.push_back(knot / (knots + 1));
   for (const double knot : distinct(quantiles(sample[variable].values, shares)))

@@ -39,12 +39,12 @@ class Design {
  private:
   /// A function of one feature.
   struct Atom {
-    enum class Kind : std::uint8_t { plain, level, power, hinge, natural };
+    enum class Kind : std::uint8_t { plain, level, power, log, hinge, natural };
     Feature feature;
     Kind kind = Kind::plain;
     double at = 0;  ///< The level, the power or the knot.
     double centre = 0;
-    double least = 0;  ///< For a power, where it levels off. For a natural spline, the last two knots.
+    double least = 0;  ///< Where a power or a log levels off; a natural spline's last two knots.
     double most = 0;
 
     void fill(const Inputs& inputs, std::span<const Row> rows, double* out) const;
@@ -61,6 +61,7 @@ class Design {
   Design() : columns_{{"the intercept"}} {}
   static Block expand(const Sample& sample, const Feature& feature, bool all_levels);
   static Block natural_spline(const Feature& feature, std::span<const double> values, std::size_t columns);
+  static Block logarithm_if_skewed(const Feature& feature, std::span<const double> values);
   static Block crossed(const Block& a, const Block& b);
   void add(const Block& block, bool shrunk);
   void standardise(const Sample& sample);

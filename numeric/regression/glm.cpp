@@ -85,13 +85,16 @@ class Glm::Solver {
         penalties_(design_.groups(), 10) {
     // Even main effects are shrunk a little in a flexible design, so that it always has a finite fit.
     penalties_[0] = !design_.is_flexible() ? 0 : training_.family == Family::linear ? 1e-6 : 0.25;
+    tunes_ = design_.groups() > 1 && training_.penalties.size() != design_.groups();
+    if (!tunes_ && design_.groups() > 1) penalties_ = training_.penalties;
   }
 
-  void fit() {
+  void fit(bool constant) {
     const std::span<const Row> rows = training_.rows;
     double total = 0;
     for (const Row row : rows) total += training_.response[row];
-    const double mean = total / static_cast<double>(rows.size());
+    const double mean =
+        constant ? training_.response[rows.front()] : total / static_cast<double>(rows.size());
     const double share = std::clamp(mean, 1e-9, 1 - 1e-9);
     beta_[0] = training_.family == Family::linear     ? mean
                : training_.family == Family::logistic ? std::log(share / (1 - share))
@@ -106,6 +109,7 @@ class Glm::Solver {
       if (std::exchange(glm_.separated_, std::nullopt)) beta_ = cold;
     }
     iterate(rows);
+    glm_.penalties_ = penalties_;
     glm_.coefficients_.assign(beta_.begin(), beta_.end());
     glm_.covariance_.assign(inverse_.data(), inverse_.data() + inverse_.size());
   }
@@ -221,7 +225,7 @@ class Glm::Solver {
         beta_ -= step;
         continue;
       }
-      const bool tuning = design_.groups() > 1 && passes < tuned_passes;
+      const bool tuning = tunes_ && passes < tuned_passes;
       for (int round = 0; tuning && round < (linear ? 10 : 3); ++round) tune(sums);
       step = newton_step(sums);
       gain = step.dot(sums.score - ridge().cwiseProduct(beta_));
@@ -244,6 +248,7 @@ class Glm::Solver {
   Index width_;
   VectorXd beta_;
   Numbers penalties_;
+  bool tunes_ = false;
   MatrixXd inverse_;
 };
 
@@ -264,7 +269,13 @@ double slope_at(Family family, double mean) {
 
 Glm::Glm(std::shared_ptr<const Design> design, Training training)
     : design_(std::move(design)), training_(std::move(training)) {
-  Solver(*this).fit();
+  // Log odds would only approach a response that never varies, and leave rounding errors that look like
+  // effects.
+  const double first = training_.response[training_.rows.front()];
+  const bool constant =
+      std::ranges::all_of(training_.rows, [&](Row row) { return training_.response[row] == first; });
+  if (constant) training_.family = Family::linear;
+  Solver(*this).fit(constant);
 }
 
 std::vector<std::string> Glm::collinear() const {

@@ -26,6 +26,7 @@ struct Training {
   Family family = Family::linear;
   std::span<const double> weights;  ///< Empty for all ones.
   std::size_t threads = 0;
+  Numbers penalties;  ///< For each group of the design. Without them, they are tuned.
 };
 
 /// A generalised linear model, fitted by Newton's method. Sums run over fixed pieces of the rows, so that no
@@ -39,6 +40,7 @@ class Glm {
   /// The column whose coefficient ran off, if some rows are predicted perfectly.
   const std::optional<std::string>& separated() const { return separated_; }
   std::size_t rank() const { return kept_.size(); }
+  const Numbers& penalties() const { return penalties_; }
   const Training& training() const { return training_; }
 
   Numbers predictors(const Inputs& inputs, std::span<const Row> rows) const;
@@ -59,6 +61,7 @@ class Glm {
   std::shared_ptr<const Design> design_;
   Training training_;
   Numbers coefficients_;
+  Numbers penalties_;
   std::vector<std::ptrdiff_t> kept_;
   Numbers covariance_;  ///< The inverse of the information, with zeros for columns left out.
   std::optional<std::string> separated_;

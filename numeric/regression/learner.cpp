@@ -38,7 +38,7 @@ Learner::Fit Learner::predict(std::span<const double> response, const NodeSet& v
   constexpr std::size_t most_taught = 100'000;
   const std::size_t folds = sample_.size() <= 50'000 ? 5 : 2;
   // In small data the luck of one split shows, so predictions are averaged over several.
-  const std::size_t splits = sample_.size() <= 5000 ? 3 : 1;
+  const std::size_t splits = sample_.size() <= 5000 && variables.size() <= 50 ? 3 : 1;
   while (shuffles_.size() < splits)
     shuffles_.push_back(Draws(work_.seed, shuffles_.size()).permutation(sample_.size()));
   std::shared_ptr<const Design>& design = designs_[variables];

@@ -146,6 +146,7 @@ TEST_CASE("a frame's doubles are borrowed unless rows are dropped") {
   CHECK(Data(frame).table({{"x", "y"}}).columns[1].values.data() == y.data());
   CHECK(read(frame, {}) == "y: 1.5 3; z: 1 3; X: a a; ");
   CHECK(Data(frame).counts({.names = {"x"}, .weight = "y"}).cells[0].weight.to_string() == "9/2");
+  CHECK(Data(frame).names() == std::vector<std::string>{"y", "z", "X"});
   const Table table = Data(frame).table();
   CHECK(table.place(1, table.columns[0]) == "the data, row 3, column y");
 }

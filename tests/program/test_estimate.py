@@ -139,6 +139,18 @@ class EstimateTest(ProgramTest):
         self.assertRegex(answer["warnings"][0], "collinear.*2 \\* Z")
         self.assertAlmostEqual(answer["estimate"], self.answer(BACK_DOOR, data, "--terms", "Z")["estimate"])
 
+    def test_an_outcome_that_never_happens_shows_no_effect(self):
+        data = rows("Z,X,Y", lambda source: (*confounded(source)[:2], 0))
+        for method in ("dml", "aipw"):
+            answer = self.answer(BACK_DOOR, data, "--method", method)
+            self.assertEqual(answer["estimate"], 0)
+            self.assertIn("never varies", answer["warnings"][0])
+        self.assertIn("divides by", self.refusal(BACK_DOOR.replace(" - ", " / "), data, code=3))
+
+    def test_a_model_is_not_asked_about_a_treatment_that_nobody_had(self):
+        words = "--method", "plugin", "--query", "E[Y | do(X=2)]"
+        self.assertIn("has X=2", self.refusal(BACK_DOOR, rows("Z,X,Y", confounded), *words))
+
     def test_a_biased_set_is_refused(self):
         graph = "dag { X -> Y {X Y} -> Z } " + EFFECT
         self.assertIn("would be biased", self.refusal(graph, COUNTS, "--adjust", "Z"))
