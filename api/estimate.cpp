@@ -111,6 +111,7 @@ Estimate estimate_query(const Problem& problem, const Expression& query, const s
 }  // namespace
 
 Outcome EstimateResult::outcome() const {
+  if (across) return across->outcome();
   const auto refused = [](const Estimate& estimate) { return estimate.refusal.has_value(); };
   return std::ranges::any_of(estimates, refused) ? Outcome::undecided : Outcome::answered;
 }
@@ -124,6 +125,15 @@ EstimateResult estimate(const Problem& problem, const std::optional<Data>& data,
   if (options.replicates < fewest_replicates || options.replicates > most_replicates)
     throw InputError(fmt::format("--replicates must be from {} to {}", fewest_replicates, most_replicates));
   EstimateResult result{problem, options.level, options.replicates, options.seed};
+  if (is_class(problem)) {
+    // Terms, sets and instruments may suit some members and not others, even where the total effects agree.
+    const bool constrained =
+        options.terms || options.outcome_terms || !options.adjust.empty() || options.method == "iv";
+    result.across = across_class(
+        problem, [&](const Problem& member) { return Report::of(estimate(member, data, options)); },
+        {.every_member = constrained});
+    return result;
+  }
   for (const Query& query : problem.required_queries())
     result.estimates.emplace_back(estimate_query(problem, query.expression, data, options)).name = query.name;
   return result;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <docalc/api/data.hpp>
+#include <docalc/api/equivalence.hpp>
 #include <docalc/api/outcome.hpp>
 #include <docalc/api/problem.hpp>
 #include <docalc/numeric/estimate/findings.hpp>
@@ -23,6 +24,7 @@ struct EstimateOptions {
   std::vector<std::string> adjust;           ///< In place of the graph's optimal set.
   std::vector<std::string> instruments;      ///< In place of those that the graph gives.
   std::optional<std::string> weight;         ///< A column that says how many people each row is.
+  std::vector<std::string> categorical;      ///< For the files that `known ... from` names.
   double level = 0.95;
   std::size_t replicates = 200;  ///< Of the bootstrap, where there is one.
   std::size_t seed = 1;
@@ -64,7 +66,8 @@ struct EstimateResult {
   double level = 0.95;
   std::size_t replicates = 0;
   std::size_t seed = 0;
-  std::vector<Estimate> estimates;  ///< One for each query.
+  std::vector<Estimate> estimates;    ///< One for each query.
+  std::optional<ClassResult> across;  ///< In place of those, if the graph is an equivalence class.
 
   Outcome outcome() const;
 };

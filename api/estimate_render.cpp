@@ -47,6 +47,7 @@ std::string report_text(const EstimateReport& report, bool refused, const Style&
 }  // namespace
 
 std::string render(const EstimateResult& result, Format format, const Style& style) {
+  if (result.across) return render(*result.across, format, style);
   if (format == Format::html) return estimates_html(result, style);
   if (format != Format::json && format != Format::text)
     throw InputError(fmt::format("an estimate has no {} form", name_of(format)));

@@ -9,7 +9,7 @@ import math
 import random
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from harness import DOCALC, Run, duration, run, table
@@ -44,10 +44,6 @@ def write_data(path: Path, rows: int) -> None:
             file.write(",".join([*(f"{value:.6f}" for value in z), str(x), f"{y:.6f}"]) + "\n")
 
 
-def median_run(command: Sequence[object], repeats: int) -> Run:
-    return sorted((run(command) for _ in range(repeats)), key=lambda one: one.cpu_seconds)[repeats // 2]
-
-
 def row(name: str, rows: int, done: Run) -> list[object]:
     times = [duration(done.cpu_seconds), duration(done.wall_seconds)]
     return [name, f"{rows:,}", *times, f"{done.peak_megabytes:.0f} MB", f"{json.loads(done.output)['estimate']:.6f}"]
@@ -56,12 +52,12 @@ def row(name: str, rows: int, done: Run) -> list[object]:
 def measure(folder: Path, most: int) -> Iterator[list[object]]:
     query, data = folder / "study.causal", folder / "study.csv"
     query.write_text(BACK_DOOR)
-    for rows in (most // 100, most // 10, most):
+    for rows in (most // 10, most):
         write_data(data, rows)
         command = [DOCALC, "estimate", query, "--data", data, "--format", "json", "--method"]
-        yield row("docalc, aipw", rows, median_run([*command, "aipw"], 3))
-        if importlib.util.find_spec("pandas") and importlib.util.find_spec("statsmodels"):
-            yield row("pandas and statsmodels, aipw", rows, median_run([sys.executable, "-c", PEER, data], 3))
+        yield row("docalc, aipw", rows, run([*command, "aipw"]))
+        if rows == most and all(map(importlib.util.find_spec, ("pandas", "statsmodels"))):
+            yield row("pandas and statsmodels, aipw", rows, run([sys.executable, "-c", PEER, data]))
         yield row("docalc, dml", rows, run([*command, "dml"]))
 
 

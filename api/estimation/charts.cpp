@@ -24,12 +24,14 @@ class Axis {
     for (const double value : values) {
       if (std::isfinite(value)) range_ = {std::min(range_.lower, value), std::max(range_.upper, value)};
     }
-    const double margin = range_.upper > range_.lower ? (range_.upper - range_.lower) / 25 : std::abs(range_.upper) + 1;
+    const double margin =
+        range_.upper > range_.lower ? (range_.upper - range_.lower) / 25 : std::abs(range_.upper) + 1;
     range_ = {range_.lower - margin, range_.upper + margin};
   }
 
   double operator()(double value) const {
-    return from_ + (to_ - from_) * std::clamp((value - range_.lower) / (range_.upper - range_.lower), 0.0, 1.0);
+    return from_ +
+           (to_ - from_) * std::clamp((value - range_.lower) / (range_.upper - range_.lower), 0.0, 1.0);
   }
 
   /// Multiples of 1, 2 or 5 times a power of ten.
@@ -39,7 +41,8 @@ class Axis {
     const double step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : 2);
     std::vector<double> found;
     for (int i = 0; i < 10; ++i) {
-      if (const double tick = (std::ceil(range_.lower / step) + i) * step; tick <= range_.upper) found.push_back(tick + 0.0);
+      if (const double tick = (std::ceil(range_.lower / step) + i) * step; tick <= range_.upper)
+        found.push_back(tick + 0.0);
     }
     return found;
   }
@@ -51,28 +54,34 @@ class Axis {
 };
 
 std::string label(double x, double y, std::string_view anchor, std::string_view text) {
-  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y + 4, anchor, html_text(text));
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y + 4, anchor,
+                     html_text(text));
 }
 
 std::string line(double x1, double y1, double x2, double y2, std::string_view colour, double thickness = 1) {
-  return fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="{}" stroke-width="{:.1f}"/>)", x1, y1, x2, y2, colour, thickness);
+  return fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="{}" stroke-width="{:.1f}"/>)", x1, y1,
+                     x2, y2, colour, thickness);
 }
 
 std::string dot(double x, double y, bool adjusted) {
-  return fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="4" fill="{}" stroke="{}" stroke-width="1.5"/>)", x, y, adjusted ? blue : "none", adjusted ? blue : orange);
+  return fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="4" fill="{}" stroke="{}" stroke-width="1.5"/>)", x,
+                     y, adjusted ? blue : "none", adjusted ? blue : orange);
 }
 
 std::string vertical_grid(const Axis& x, double bottom) {
   std::string svg;
   for (const double tick : x.ticks())
-    svg += line(x(tick), 0, x(tick), bottom, tick == 0 ? "#888" : "#8883") + label(x(tick), bottom + 12, "middle", fmt::format("{:g}", tick));
+    svg += line(x(tick), 0, x(tick), bottom, tick == 0 ? "#888" : "#8883") +
+           label(x(tick), bottom + 12, "middle", fmt::format("{:g}", tick));
   return svg;
 }
 
 std::string figure(const std::string& svg, double height, std::string_view caption) {
-  return fmt::format("<figure><svg viewBox=\"0 0 {0} {1}\" width=\"{0}\" role=\"img\" aria-label=\"{3}\" font-family=\"sans-serif\" font-size=\"12\" "
-                     "fill=\"currentColor\">{2}</svg><figcaption>{3}</figcaption></figure>\n",
-                     width, height + axis_height, svg, html_text(caption));
+  return fmt::format(
+      "<figure><svg viewBox=\"0 0 {0} {1}\" width=\"{0}\" role=\"img\" aria-label=\"{3}\" "
+      "font-family=\"sans-serif\" font-size=\"12\" "
+      "fill=\"currentColor\">{2}</svg><figcaption>{3}</figcaption></figure>\n",
+      width, height + axis_height, svg, html_text(caption));
 }
 
 /// A line with a filled dot, perhaps an interval, and perhaps a hollow dot.
@@ -88,7 +97,8 @@ std::string dot_chart(const std::vector<Mark>& marks, std::vector<double> values
   constexpr std::size_t longest = 56;
   double left = 0;
   for (const Mark& mark : marks) {
-    values.insert(values.end(), {mark.adjusted, mark.interval.lower, mark.interval.upper, mark.raw.value_or(mark.adjusted)});
+    values.insert(values.end(), {mark.adjusted, mark.interval.lower, mark.interval.upper,
+                                 mark.raw.value_or(mark.adjusted)});
     left = std::max(left, character * static_cast<double>(std::min(longest, display_width(mark.name))));
   }
   const Axis x(values, left + 20, width - 20);
@@ -97,8 +107,12 @@ std::string dot_chart(const std::vector<Mark>& marks, std::vector<double> values
   double y = line_height / 2;
   for (const Mark& mark : marks) {
     const std::string_view name = mark.name;
-    svg += label(left + 8, y, "end", name.size() <= longest ? mark.name : std::string(name.substr(0, valid_utf8_prefix(name.substr(0, longest - 1)))) + "…");
-    svg += line(x(mark.interval.lower), y, x(mark.interval.upper), y, blue, 2) + dot(x(mark.adjusted), y, true);
+    svg += label(left + 8, y, "end",
+                 name.size() <= longest
+                     ? mark.name
+                     : std::string(name.substr(0, valid_utf8_prefix(name.substr(0, longest - 1)))) + "…");
+    svg +=
+        line(x(mark.interval.lower), y, x(mark.interval.upper), y, blue, 2) + dot(x(mark.adjusted), y, true);
     if (mark.raw) svg += dot(x(*mark.raw), y, false);
     y += line_height;
   }
@@ -112,22 +126,32 @@ std::string curve_chart(const Graph& graph, const Estimate& estimate) {
   std::vector<double> responses;
   for (const EstimateRow& row : estimate.rows) {
     doses.push_back(plain_number(row.at.front().second).value_or(0));
-    responses.insert(responses.end(), {row.interval.lower, row.interval.upper, row.naive.value_or(row.estimate)});
+    responses.insert(responses.end(),
+                     {row.interval.lower, row.interval.upper, row.naive.value_or(row.estimate)});
   }
   const Axis x(doses, left, width - 20);
   const Axis y(responses, height, 6);
   std::string svg = vertical_grid(x, height);
-  for (const double tick : y.ticks()) svg += line(left, y(tick), width - 20, y(tick), "#8883") + label(left - 6, y(tick), "end", fmt::format("{:g}", tick));
+  for (const double tick : y.ticks())
+    svg += line(left, y(tick), width - 20, y(tick), "#8883") +
+           label(left - 6, y(tick), "end", fmt::format("{:g}", tick));
   std::string band;
   std::string curve;
   for (std::size_t i = 0; i < doses.size(); ++i) {
     const EstimateRow& row = estimate.rows[i];
-    band = fmt::format("{0:.1f},{1:.1f} {2}{0:.1f},{3:.1f} ", x(doses[i]), y(row.interval.lower), band, y(row.interval.upper));
+    band = fmt::format("{0:.1f},{1:.1f} {2}{0:.1f},{3:.1f} ", x(doses[i]), y(row.interval.lower), band,
+                       y(row.interval.upper));
     curve += fmt::format("{:.1f},{:.1f} ", x(doses[i]), y(row.estimate));
-    svg += dot(x(doses[i]), y(row.estimate), true) + (row.naive ? dot(x(doses[i]), y(*row.naive), false) : "");
+    svg +=
+        dot(x(doses[i]), y(row.estimate), true) + (row.naive ? dot(x(doses[i]), y(*row.naive), false) : "");
   }
-  svg += fmt::format(R"(<polygon points="{1}" fill="{0}" opacity=".18"/><polyline points="{2}" fill="none" stroke="{0}" stroke-width="2"/>)", blue, band, curve);
-  return figure(svg, height, fmt::format("The response to {}, with an interval at each dose. Hollow: the naive association.", graph.name(*estimate.dose)));
+  svg += fmt::format(
+      R"(<polygon points="{1}" fill="{0}" opacity=".18"/><polyline points="{2}" fill="none" stroke="{0}" stroke-width="2"/>)",
+      blue, band, curve);
+  return figure(
+      svg, height,
+      fmt::format("The response to {}, with an interval at each dose. Hollow: the naive association.",
+                  graph.name(*estimate.dose)));
 }
 
 }  // namespace
@@ -138,11 +162,14 @@ std::string estimates_chart(const Graph& graph, const Estimate& estimate) {
   const EstimateRow::Role shown = estimate.rows[estimate.headline.value_or(0)].role;
   std::vector<Mark> marks;
   for (const EstimateRow& row : estimate.rows) {
-    if (row.role == shown) marks.push_back({to_text(graph, row.query), row.estimate, row.interval, row.naive});
+    if (row.role == shown)
+      marks.push_back({to_text(graph, row.query), row.estimate, row.interval, row.naive});
   }
+  if (marks.size() == 1) marks.front().name.clear();  // The heading says it.
   const Expression& query = estimate.rows[estimate.headline.value_or(0)].query;
   std::vector<double> no_effect;
-  if (query.is(Expression::Kind::addition) || query.is(Expression::Kind::ratio)) no_effect = {query.is(Expression::Kind::ratio) ? 1.0 : 0.0};
+  if (query.is(Expression::Kind::addition) || query.is(Expression::Kind::ratio))
+    no_effect = {query.is(Expression::Kind::ratio) ? 1.0 : 0.0};
   return dot_chart(marks, no_effect, "The estimate and its interval. Hollow: the naive association.");
 }
 
@@ -155,19 +182,27 @@ std::string overlap_chart(const Overlap& overlap) {
     const auto most = static_cast<double>(std::max<std::size_t>(1, std::ranges::max(counts)));
     for (std::size_t bin = 0; bin < Overlap::bins; ++bin) {
       const double middle = x((static_cast<double>(bin) + 0.5) / Overlap::bins);
-      const double length = counts[bin] == 0 ? 0 : std::max(1.0, (half - 4) * static_cast<double>(counts[bin]) / most);
-      svg += line(middle, half, middle, half + direction * length, direction < 0 ? blue : orange, (x(1) - x(0)) / Overlap::bins - 2);
+      const double length =
+          counts[bin] == 0 ? 0 : std::max(1.0, (half - 4) * static_cast<double>(counts[bin]) / most);
+      svg += line(middle, half, middle, half + direction * length, direction < 0 ? blue : orange,
+                  (x(1) - x(0)) / Overlap::bins - 2);
     }
   }
-  return figure(svg, 2 * half, fmt::format("The estimated probability of {}, in the rows that have it (up) and in the others (down).", overlap.arm));
+  return figure(
+      svg, 2 * half,
+      fmt::format("The estimated probability of {}, in the rows that have it (up) and in the others (down).",
+                  overlap.arm));
 }
 
 std::string balance_chart(const Findings& findings) {
   std::vector<Mark> marks;
   marks.reserve(findings.balance.size());
-  for (const Balance& balance : findings.balance) marks.push_back({balance.covariate, balance.after, {balance.after, balance.after}, balance.before});
+  for (const Balance& balance : findings.balance)
+    marks.push_back({balance.covariate, balance.after, {balance.after, balance.after}, balance.before});
   std::ranges::stable_sort(marks, std::greater(), &Mark::raw);
-  return dot_chart(marks, {0, 0.1}, "Imbalance before weighting (hollow) and after it. Under 0.1 is commonly taken as balanced.");
+  return dot_chart(
+      marks, {0, 0.1},
+      "Imbalance before weighting (hollow) and after it. Under 0.1 is commonly taken as balanced.");
 }
 
 }  // namespace docalc

@@ -10,14 +10,16 @@ namespace {
 
 struct Arguments {
   std::string file;
-  ProblemOptions problem;
+  ProblemOptions problem{.undirected = Undirected::allowed};
   DataArguments data;
   EstimateOptions estimate{.progress = Console::progress};
 };
 
 Outcome run(const Arguments& arguments, Console& console) {
   const Problem problem = load_problem(read_source(arguments.file), arguments.problem);
-  const EstimateResult result = estimate(problem, arguments.data.optional(), arguments.estimate);
+  EstimateOptions options = arguments.estimate;
+  options.categorical = arguments.data.categorical;
+  const EstimateResult result = estimate(problem, arguments.data.optional(), options);
   console.print(render(result, console.format(), console.style()));
   return result.outcome();
 }
@@ -31,15 +33,23 @@ Command estimate_command() {
       .name = "estimate",
       .summary = "Estimate each query from data, with an interval",
       .examples = {"docalc estimate study.causal --data study.csv",
-                   "docalc estimate study.causal --data study.csv --method aipw --terms 'age + age^2 + factor(region)'",
+                   "docalc estimate study.causal --data study.csv --method aipw --terms 'age + age^2 + "
+                   "factor(region)'",
                    "docalc estimate wages.causal --data wages.csv --method iv --format html -o report.html"},
       .options = {{"FILE", &arguments->file, "", "A query file or a graph; - is standard input"},
-                  {"--method", &options.method, "NAME", "By default dml, which is doubly robust and flexible, wherever it applies",
+                  {"--method",
+                   &options.method,
+                   "NAME",
+                   "By default dml, which is doubly robust and flexible, wherever it applies",
                    {"dml", "aipw", "ipw", "regression", "plugin", "iv"}},
-                  {"--terms", &options.terms, "TERMS", "The covariates' terms in the treatment and outcome models"},
-                  {"--outcome-terms", &options.outcome_terms, "TERMS", "The whole outcome model, with the treatment"},
-                  {"--adjust", &options.adjust, "A,B", "Adjust for these, and not for the graph's optimal set"},
-                  {"--instrument", &options.instruments, "A,B", "For iv: use these, and not all that the graph gives"},
+                  {"--terms", &options.terms, "TERMS",
+                   "The covariates' terms in the treatment and outcome models"},
+                  {"--outcome-terms", &options.outcome_terms, "TERMS",
+                   "The whole outcome model, with the treatment"},
+                  {"--adjust", &options.adjust, "A,B",
+                   "Adjust for these, and not for the graph's optimal set"},
+                  {"--instrument", &options.instruments, "A,B",
+                   "For iv: use these, and not all that the graph gives"},
                   {"--weight", &options.weight, "COLUMN", "How many people each row is"},
                   {"--level", &options.level, "P", "Of the intervals; 0.95 by default"},
                   {"--replicates", &options.replicates, "N", "Of the bootstrap, for plugin; 200 by default"},

@@ -82,6 +82,20 @@ class EstimateTest(ProgramTest):
         answer = self.json_lines("estimate", "q.causal", "--weight", "n")[0]
         self.assertAlmostEqual(answer["estimate"], 0.75 * 0.4 + 0.25 * 0.2)
 
+    def test_a_table_of_counts_is_not_taken_for_people(self):
+        self.assertIn("--weight n", self.refusal(BACK_DOOR, COUNTS))
+
+    def test_only_selected_rows_count(self):
+        graph = "dag { S [selection] Z -> {X Y} X -> {Y S} } query E[Y | do(X=1), Z=1] - E[Y | do(X=0), Z=1]"
+        table = "S," + COUNTS.replace("\n", "\n1,") + "0,0,0,0\n0,1,1,0,500\n"
+        self.assertAlmostEqual(self.answer(graph, table, "--weight", "n")["estimate"], 0.4)
+
+    def test_members_of_an_equivalence_class_may_differ(self):
+        graph = "pdag { X -- Z -> Y X -> Y } " + EFFECT
+        text = self.run_docalc(*self.words(graph, COUNTS, "--weight", "n"), code=3).stdout
+        self.assertRegex(text, "= 0.300")
+        self.assertRegex(text, "= 0.540")
+
     def test_wald_ratio(self):
         answer = self.answer(INSTRUMENT, COUNTS, "--weight", "n", "--method", "iv")
         self.assertAlmostEqual(answer["estimate"], (0.82 - 0.24) / (0.8 - 0.2))
