@@ -11,6 +11,13 @@ Json to_json(const std::optional<Number>& number) {
   return number->is_exact() ? Json(number->to_string()) : Json(number->to_double());
 }
 
+Json to_json(const Graph& graph, const std::vector<Symbol>& symbols, const std::vector<std::string>& values) {
+  Json object = Json::object();
+  for (std::size_t i = 0; i < values.size(); ++i)
+    object[graph.name(symbols[i].variable) + std::string(symbols[i].primes, '\'')] = values[i];
+  return object;
+}
+
 void add_data_use(Json& object, const std::vector<DataUse>& data) {
   if (data.empty()) return;
   std::size_t used = 0;

@@ -10,6 +10,8 @@ namespace docalc {
 
 /// A string if it is exact, a number if it is not, and null if it is undefined.
 Json to_json(const std::optional<Number>& number);
+/// {"X": "0", "X'": "1"}
+Json to_json(const Graph& graph, const std::vector<Symbol>& symbols, const std::vector<std::string>& values);
 
 /// Adds "rows_used", "rows_dropped" and "data", unless there are no data.
 void add_data_use(Json& object, const std::vector<DataUse>& data);

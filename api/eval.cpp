@@ -22,9 +22,6 @@ EvalResult eval(const Problem& problem, const EvalOptions& options) {
   } else if (!problem.model) {
     throw InputError(fmt::format("{} has no numbers to compute with", problem.source.name()),
                      "Add a model block, name a model with --model, or name a CSV file with --data.");
-  } else if (options.counts.weight) {
-    throw InputError("--weight names a column of the data, and there are none",
-                     "Name a CSV file with --data.");
   }
   EvalResult result{problem, options};
   for (const Query& query : problem.required_queries()) {

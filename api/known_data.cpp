@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_set>
 
 #include <docalc/api/known_data.hpp>
 #include <docalc/base/error.hpp>
@@ -30,17 +31,29 @@ void keep_population(Counts& counts, const Graph& graph, const Shape& known) {
 }  // namespace
 
 bool KnownData::is_wanted(const Problem& problem, const CountOptions& options) {
-  return !options.data.empty() ||
-         (!problem.model &&
-          std::ranges::any_of(problem.data_files, [](const auto& file) { return file.has_value(); }));
+  const bool wanted = !options.data.empty() ||
+                      (!problem.model && std::ranges::any_of(problem.data_files, [](const auto& file) {
+                        return file.has_value();
+                      }));
+  if (!wanted && (options.weight || !options.cuts.empty()))
+    throw InputError(fmt::format("{} is about a column of the data, and there are none",
+                                 options.weight ? "--weight" : "--cut"),
+                     "Name a CSV file with --data.");
+  return wanted;
 }
 
 KnownData::KnownData(const Problem& problem, const CountOptions& options)
     : problem_(problem),
       weight_(options.weight == "1" ? std::nullopt : options.weight),
-      weight_stated_(options.weight.has_value()) {
+      weight_stated_(options.weight.has_value()),
+      cuts_(read_cut_points(problem.graph(), options.cuts)) {
+  if (problem.knowledge.experiments) {
+    throw InputError("no file can hold all that known experiments stands for",
+                     "List the experiments that were run: known P(Y | do(X)) from \"trial.csv\".");
+  }
   const std::filesystem::path folder = std::filesystem::path(problem.source.name()).parent_path();
-  const auto open = static_cast<std::size_t>(std::ranges::count(problem.data_files, std::optional<std::string>()));
+  const auto open =
+      static_cast<std::size_t>(std::ranges::count(problem.data_files, std::optional<std::string>()));
   if (!options.data.empty() && options.data.size() != open) {
     throw InputError(
         open == 0 ? "no known distribution is left for --data"
@@ -58,29 +71,32 @@ KnownData::KnownData(const Problem& problem, const CountOptions& options)
   }
 }
 
+const Data& KnownData::data(std::size_t source) const {
+  if (has(source)) return *data_[source];
+  throw InputError(fmt::format("there are no data for the known distribution {}",
+                               to_text(problem_.graph(), Term::of(problem_.knowledge.distributions[source]))),
+                   "Add from \"file.csv\" to its line, or pass --data.");
+}
+
 std::shared_ptr<const Counts> KnownData::counts(std::size_t source, const NodeSet& variables) {
   const Graph& graph = problem_.graph();
   const Shape& known = problem_.knowledge.distributions[source];
-  if (!has(source)) {
-    throw InputError(
-        fmt::format("there are no data for the known distribution {}", to_text(graph, Term::of(known))),
-        "Add from \"file.csv\" to its line, or pass --data.");
-  }
   auto& [read, counts] = last_read_[source];
   if (counts && read == variables) return counts;
   counts = nullptr;
   const NodeSet indicators = graph.marks().transport | (graph.marks().selection & known.observations);
   Counts found =
-      data_[source]->counts({graph.names(variables - graph.indicators()), graph.names(indicators), weight_});
+      data(source).counts({graph.names(variables - graph.indicators()), graph.names(indicators), weight_});
   keep_population(found, graph, known);
-  constexpr std::size_t most_rows_of_a_table = 20'000;
-  if (!weight_stated_ && found.rows.used <= most_rows_of_a_table) refuse_table_of_counts(*data_[source]);
+  apply_cuts(cuts_, found);
+  refuse_table_of_counts(source, found.rows.used);
   read = variables;
   return counts = std::make_shared<Counts>(std::move(found));
 }
 
-/// Read row by row, a table of counts would give an answer that looks right and is not.
-void KnownData::refuse_table_of_counts(const Data& data) const {
+void KnownData::refuse_table_of_counts(std::size_t source, std::size_t rows_used) const {
+  constexpr std::size_t most_rows_of_a_table = 20'000;
+  if (weight_stated_ || rows_used > most_rows_of_a_table) return;
   const Graph& graph = problem_.graph();
   ColumnRequest request{.optional_names = graph.names(graph.observed())};
   for (const char* const name : {"count", "counts", "n", "freq", "frequency"}) {
@@ -89,7 +105,7 @@ void KnownData::refuse_table_of_counts(const Data& data) const {
   }
   std::optional<Counts> all;
   try {
-    all = data.counts(request);
+    all = data(source).counts(request);
   } catch (const InputError&) {
     return;  // A fault in a column that the query does not use is none of its business.
   }
@@ -106,9 +122,42 @@ void KnownData::refuse_table_of_counts(const Data& data) const {
                    fmt::format("Pass --weight {}, or --weight 1 if each row is one unit.", last.name));
 }
 
-DataUse KnownData::use_of(const Counts& counts) const {
-  return {counts.source, counts.rows,
-          weight_ || counts.total != counts.rows.used ? std::optional(counts.total) : std::nullopt};
+CountList KnownData::counts_for(const std::vector<Expression>& formulas, const Expression& query) {
+  const Knowledge& knowledge = problem_.knowledge;
+  std::vector<NodeSet> columns(knowledge.distributions.size());
+  NodeSet unread;
+  for (const Symbol symbol : query.free_symbols()) unread.insert(symbol.variable);
+  // A written-out formula shares parts, and may be far longer than they are many.
+  std::unordered_set<Expression> seen;
+  for (std::vector<Expression> waiting = formulas; !waiting.empty();) {
+    const Expression part = waiting.back();
+    waiting.pop_back();
+    if (!seen.insert(part).second) continue;
+    waiting.insert(waiting.end(), part.parts().begin(), part.parts().end());
+    for (const Symbol symbol : part.bound()) unread.insert(symbol.variable);
+    if (part.is(Expression::Kind::term))
+      columns[knowledge.source_of(part.term().shape()).value()] |= part.term().shape().variables();
+  }
+  for (const NodeSet& read : columns) unread -= read;
+  CountList list(columns.size());
+  for (std::size_t source = 0; source < columns.size(); ++source) {
+    if (has(source))
+      columns[source] |=
+          (unread & knowledge.distributions[source].variables()) - problem_.graph().indicators();
+    unread -= columns[source];
+    if (!columns[source].empty()) list[source] = counts(source, columns[source]);
+  }
+  return list;
+}
+
+std::vector<DataUse> KnownData::use_of(const CountList& counts) const {
+  std::vector<DataUse> uses;
+  for (const std::shared_ptr<const Counts>& read : counts) {
+    if (read)
+      uses.push_back({read->source, read->rows,
+                      weight_ || read->total != read->rows.used ? std::optional(read->total) : std::nullopt});
+  }
+  return uses;
 }
 
 }  // namespace docalc

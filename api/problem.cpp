@@ -55,8 +55,13 @@ void read_queries(Problem& problem, const QueryFile& file, const ProblemOptions&
   for (const Place& place : places) problem.queries.push_back(read_query(place, problem));
   problem.queries_stated = !places.empty();
   if (problem.queries_stated) return;
-  if (auto marked = marked_query(problem.source, problem.diagram))
-    problem.queries.push_back(*std::move(marked));
+  try {
+    if (auto marked = marked_query(problem.source, problem.diagram))
+      problem.queries.push_back(*std::move(marked));
+  } catch (const InputError&) {
+    return;  // Marks that make no query are a fault only for a job that needs one: `required_queries` says
+             // so.
+  }
 }
 
 void read_knowledge(Problem& problem, const QueryFile& file) {
@@ -104,6 +109,7 @@ void read_graph_and_model(Problem& problem, const QueryFile& file, const Problem
 
 const std::vector<Query>& Problem::required_queries() const {
   if (!queries.empty()) return queries;
+  marked_query(source, diagram);
   const std::size_t end = source.text().find_last_not_of(" \n") + 1;
   throw InputError(
       {source, {end, end}}, "the file asks nothing",

@@ -25,18 +25,22 @@ struct ModelArguments {
   }
 };
 
-/// --data, --categorical and --weight.
+/// --data, --categorical, --weight and --cut.
 struct CountArguments {
   DataArguments data;
   std::optional<std::string> weight;
+  std::vector<std::string> cuts;
 
   void add_to(Command& command) {
     data.add_to(command);
     command.options.push_back(
         {"--weight", &weight, "COLUMN", "The column that says how often each row counts"});
+    command.options.push_back(
+        {"--cut", &cuts, "AGE=40,60",
+         "Read a column as the number of these cut points that it reaches; repeatable"});
   }
   CountOptions options() const {
-    CountOptions counts{{}, weight, data.categorical};
+    CountOptions counts{{}, weight, data.categorical, cuts};
     if (data.path) counts.data.push_back(data.required());
     return counts;
   }

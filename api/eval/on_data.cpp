@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <unordered_set>
 
 #include <docalc/api/at_place.hpp>
 #include <docalc/api/eval/rows.hpp>
@@ -16,17 +15,11 @@ namespace {
 
 using Kind = Expression::Kind;
 
-/// Calls `visit` on each distinct part. A written-out formula shares parts, and may be far longer than they
-/// are many.
-void for_each_part(const Expression& whole, const std::function<void(const Expression&)>& visit) {
-  std::unordered_set<Expression> seen{whole};
-  for (std::vector<Expression> waiting{whole}; !waiting.empty();) {
-    const Expression next = waiting.back();
-    waiting.pop_back();
-    visit(next);
-    std::ranges::copy_if(next.parts(), std::back_inserter(waiting),
-                         [&](const Expression& part) { return seen.insert(part).second; });
-  }
+NodeSet summed_variables(const Expression& expression) {
+  NodeSet summed;
+  for (const Symbol symbol : expression.bound()) summed.insert(symbol.variable);
+  for (const Expression& part : expression.parts()) summed |= summed_variables(part);
+  return summed;
 }
 
 /// The expression with its actions turned into observations, and with these further ones.
@@ -63,7 +56,7 @@ class DataEvaluation {
                            options_.floating ? Arithmetic::floating : Arithmetic::exact);
     at_place(evaluation_.query.place, [&] {
       Evaluator evaluator(graph_, terms);
-      check_constants(terms);
+      evaluator.check_constants(query_);
       const Rows rows(evaluator, evaluation_);
       compute(*formula, evaluator, rows);
       if (!evaluation_.association) return;
@@ -82,10 +75,6 @@ class DataEvaluation {
   }
 
   std::optional<Expression> identify() {
-    if (knowledge_.experiments) {
-      throw InputError("no file can hold all that known experiments stands for",
-                       "List the experiments that were run: known P(Y | do(X)) from \"trial.csv\".");
-    }
     if (knowledge_.covers(graph_, query_)) return query_;
     const Answer& answer = evaluation_.answer.emplace(derive(graph_, knowledge_, query_));
     if (answer.identification) return answer.identification->written_out().right();
@@ -107,42 +96,10 @@ class DataEvaluation {
     }
   }
 
-  /// Reads the columns that are needed and no others, as a missing value in any of them drops its row.
-  std::vector<std::shared_ptr<const Counts>> read(const Expression& formula) {
-    std::vector<NodeSet> columns(knowledge_.distributions.size());
-    NodeSet unread;
-    for (const Symbol symbol : query_.free_symbols()) unread.insert(symbol.variable);
-    const auto note = [&](const Expression& part) {
-      for (const Symbol symbol : part.bound()) unread.insert(symbol.variable);
-      if (part.is(Kind::term))
-        columns[knowledge_.source_of(part.term().shape()).value()] |= part.term().shape().variables();
-    };
-    for_each_part(formula, note);
-    if (evaluation_.association) for_each_part(*evaluation_.association, note);
-    for (const NodeSet& read : columns) unread -= read;
-    std::vector<std::shared_ptr<const Counts>> counts(columns.size());
-    for (std::size_t source = 0; source < columns.size(); ++source) {
-      if (data_.has(source))
-        columns[source] |= (unread & knowledge_.distributions[source].variables()) - graph_.indicators();
-      unread -= columns[source];
-      if (columns[source].empty()) continue;
-      counts[source] = data_.counts(source, columns[source]);
-      evaluation_.data.push_back(data_.use_of(*counts[source]));
-      read_ |= columns[source];
-    }
-    counts_ = counts;
-    return counts;
-  }
-
-  /// A formula need not mention an action that has no effect, but a value that does not exist is still a
-  /// slip.
-  void check_constants(const CountTerms& terms) const {
-    for (const Expression& term : terms_of(query_)) {
-      for (const Event& event : only(term.term().events(), read_)) {
-        if (event.value.kind == Value::Kind::constant)
-          code_of(graph_.name(event.variable), terms.values(event.variable), event.value.constant);
-      }
-    }
+  CountList read(const Expression& formula) {
+    counts_ = data_.counts_for({formula, evaluation_.association.value_or(Expression())}, query_);
+    evaluation_.data = data_.use_of(counts_);
+    return counts_;
   }
 
   void compute(const Expression& formula, Evaluator& evaluator, const Rows& rows) {
@@ -186,10 +143,7 @@ class DataEvaluation {
   /// The strata of the variables that the formula sums over, if they come before the actions.
   void add_strata(Evaluator& evaluator, const Rows& rows) {
     if (!evaluation_.answer) return;
-    NodeSet adjusted;
-    for_each_part(evaluation_.answer->identification->formula(), [&](const Expression& part) {
-      for (const Symbol symbol : part.bound()) adjusted.insert(symbol.variable);
-    });
+    const NodeSet adjusted = summed_variables(evaluation_.answer->identification->formula());
     for (const Expression& term : terms_of(query_)) {
       const Shape shape = term.term().shape();
       if (adjusted.intersects(descendants(graph_, shape.actions) | shape.variables())) return;
@@ -241,8 +195,7 @@ class DataEvaluation {
   Evaluation& evaluation_;
   const Expression& query_;
   Events sample_;  ///< The selection indicators.
-  std::vector<std::shared_ptr<const Counts>> counts_;
-  NodeSet read_;
+  CountList counts_;
 };
 
 }  // namespace

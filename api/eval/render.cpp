@@ -11,22 +11,15 @@
 namespace docalc {
 namespace {
 
-Json named(const Graph& graph, const std::vector<Symbol>& symbols, const std::vector<std::string>& values) {
-  Json object = Json::object();
-  for (std::size_t i = 0; i < values.size(); ++i)
-    object[graph.name(symbols[i].variable) + std::string(symbols[i].primes, '\'')] = values[i];
-  return object;
-}
-
-Json to_json(const Graph& graph, const Evaluation& evaluation, const Evaluation::Row& row) {
+Json row_json(const Graph& graph, const Evaluation& evaluation, const Evaluation::Row& row) {
   Json object;
-  object["at"] = named(graph, evaluation.symbols, row.at);
+  object["at"] = to_json(graph, evaluation.symbols, row.at);
   object["value"] = to_json(row.value);
   if (row.value) object["decimal"] = row.value->to_double();
   if (!row.reason.empty()) object["reason"] = row.reason;
   if (row.std_error) object["std_error"] = *row.std_error;
   if (row.variance) object["variance"] = to_json(row.variance);
-  if (!row.any_value.empty()) object["any_value"] = named(graph, evaluation.spare, row.any_value);
+  if (!row.any_value.empty()) object["any_value"] = to_json(graph, evaluation.spare, row.any_value);
   if (evaluation.association) object["association"] = to_json(row.association);
   for (const std::optional<Number>& value : row.strata) object["strata"].push_back(to_json(value));
   if (row.by_formula) object["by_formula"] = to_json(row.by_formula);
@@ -77,7 +70,7 @@ std::string to_json_line(const EvalResult& result, const Evaluation& evaluation)
   if (!evaluation.query.name.empty()) object["name"] = evaluation.query.name;
   object["rows"] = Json::array();
   for (const Evaluation::Row& row : evaluation.rows)
-    object["rows"].push_back(to_json(graph, evaluation, row));
+    object["rows"].push_back(row_json(graph, evaluation, row));
   if (!evaluation.reason.empty()) object["reason"] = evaluation.reason;
   if (!evaluation.rows.empty()) object["method"] = methods.at(static_cast<std::size_t>(evaluation.method));
   if (evaluation.method == Evaluation::Method::monte_carlo) {

@@ -9,7 +9,7 @@
 
 namespace docalc {
 
-Rows::Rows(Evaluator& evaluator, Evaluation& evaluation) : evaluator_(evaluator) {
+Rows::Rows(Evaluator& evaluator, Evaluation& evaluation, std::size_t most_rows) : evaluator_(evaluator) {
   // Conditions vary slowest and outcomes fastest, so that each distribution stays together.
   symbols_ = evaluator.symbols(evaluation.query.expression);
   NodeSet outcomes;
@@ -19,10 +19,9 @@ Rows::Rows(Evaluator& evaluator, Evaluation& evaluation) : evaluator_(evaluator)
 
   double count = 1;
   for (const Symbol symbol : symbols_) count *= sizes_.emplace_back(evaluator.axis(symbol).size);
-  if (count > Evaluation::most_rows) {
-    throw Undecided(
-        fmt::format("the answer would have {:.3g} rows, past the limit of {}", count, Evaluation::most_rows),
-        "Give more of the query's variables a value, as in P(Y=1 | do(X=1)), or ask for a mean.");
+  if (count > most_rows) {
+    throw Undecided(fmt::format("the answer would have {:.3g} rows, past the limit of {}", count, most_rows),
+                    "Give more of the query's variables a value, as in P(Y=1 | do(X=1)), or ask for a mean.");
   }
   size_ = static_cast<std::size_t>(count);
   evaluation.symbols = symbols_;

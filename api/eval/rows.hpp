@@ -16,7 +16,7 @@ void eval_on_data(const Problem& problem, const EvalOptions& options, KnownData&
 class Rows {
  public:
   /// Gives the evaluation its symbols and its rows. Throws Undecided past the limit.
-  Rows(Evaluator& evaluator, Evaluation& evaluation);
+  Rows(Evaluator& evaluator, Evaluation& evaluation, std::size_t most_rows = Evaluation::most_rows);
 
   std::size_t size() const { return size_; }
   Assignment at(std::size_t row) const;

@@ -15,6 +15,21 @@ namespace {
 
 using syntax::BifFile;
 
+constexpr std::uint64_t whole_chance = 1'000'000'000'000'000'000;
+
+/// A plain decimal such as 0.25, in parts of `whole_chance`. Nearly all numerals are, and nearly all rows add
+/// up, which integers tell several times faster than fractions.
+std::optional<std::uint64_t> plain_chance(std::string_view numeral) {
+  if (!numeral.starts_with("0.") && !numeral.starts_with("1.")) return std::nullopt;
+  std::uint64_t parts = numeral.front() == '1' ? whole_chance : 0;
+  std::uint64_t unit = whole_chance;
+  for (const char digit : numeral.substr(2)) {
+    if (!is_digit(digit) || (unit /= 10) == 0) return std::nullopt;
+    parts += static_cast<std::uint64_t>(digit - '0') * unit;
+  }
+  return parts;
+}
+
 class BifBuilder {
  public:
   explicit BifBuilder(const Source& source) : source_(source), file_(syntax::parse_bif(source)) {}
@@ -152,10 +167,21 @@ class BifBuilder {
     const std::vector<Row> rows = find_rows(variable, table);
     const std::size_t width = variable.values.size();
     variable.table.reserve(rows.size() * width);
+    mpz_class top;
+    const mpz_class bottom = whole_chance;
     for (std::size_t row = 0; row < rows.size(); ++row) {
+      const auto word = [&](std::size_t i) { return file_.words[rows[row].first + i * rows[row].step]; };
+      std::uint64_t sum = 0;
+      for (std::size_t i = 0; i < width && sum <= whole_chance; ++i)
+        sum += plain_chance(text(word(i))).value_or(whole_chance + 1);
+      if (sum == whole_chance) {
+        for (std::size_t i = 0; i < width; ++i)
+          variable.table.emplace_back(top = *plain_chance(text(word(i))), bottom);
+        continue;
+      }
       double rounding = 0;
       for (std::size_t i = 0; i < width; ++i) {
-        const Span numeral = file_.words[rows[row].first + i * rows[row].step];
+        const Span numeral = word(i);
         std::optional<Rational> chance = Rational::parse(text(numeral));
         if (!chance || chance->sign() < 0)
           refuse(numeral, fmt::format("{} is not a probability", text(numeral)));

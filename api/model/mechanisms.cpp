@@ -155,7 +155,7 @@ class Binder {
   const std::vector<std::size_t>& parents_;
 };
 
-/// Adds the few values that a formula of continuous parents can take. False if they are not few.
+/// Adds the few values that a formula without a table can take. False if they are not few.
 bool add_outcomes(const Model& model, const Mechanism& formula, std::set<Rational>& outcomes) {
   if (formula.operation == Operation::choice)
     return add_outcomes(model, formula.operands[1], outcomes) &&
@@ -171,17 +171,22 @@ bool add_outcomes(const Model& model, const Mechanism& formula, std::set<Rationa
     return !numbers.empty();
   }
   if (formula.operation == Operation::number) outcomes.insert(formula.number);
-  if (formula.operation != Operation::add) return formula.operation == Operation::number;
-  // Levels are often written as a sum of thresholds.
-  constexpr std::size_t most_sums = 10'000;
+  if (formula.operands.empty() || formula.is_distribution()) return formula.operation == Operation::number;
+  constexpr std::size_t most_pairs = 10'000;
   std::set<Rational> left;
   std::set<Rational> right;
-  if (!add_outcomes(model, formula.operands[0], left) || !add_outcomes(model, formula.operands[1], right) ||
-      left.size() * right.size() > most_sums) {
+  if (formula.operands.size() == 1) right.insert(0);
+  if (!add_outcomes(model, formula.operands[0], left) ||
+      (right.empty() && !add_outcomes(model, formula.operands[1], right)) ||
+      left.size() * right.size() > most_pairs) {
     return false;
   }
   for (const Rational& a : left) {
-    for (const Rational& b : right) outcomes.insert(a + b);
+    for (const Rational& b : right) {
+      const std::optional<Number> outcome = compute(formula.operation, a, b);
+      if (!outcome || !outcome->is_exact()) return false;
+      outcomes.insert(outcome->exact());
+    }
   }
   return true;
 }
@@ -288,8 +293,12 @@ void apply_equation(Model& model, const syntax::Equation& equation) {
     return;
   }
 
-  const bool tabular =
-      std::ranges::none_of(variable.parents, [&](std::size_t parent) { return model.is_continuous(parent); });
+  // A formula of many parents gets no table, and is sampled like one of continuous parents.
+  constexpr double most_rows = 100'000;
+  double rows = 1;
+  for (const std::size_t parent : variable.parents)
+    rows *= static_cast<double>(model.variable(parent).values.size());
+  const bool tabular = rows > 0 && rows <= most_rows;
   const std::vector<Number> results =
       tabular ? tabulate(model, coin ? mechanism.operands[0] : mechanism, place) : std::vector<Number>();
   if (!declared) {

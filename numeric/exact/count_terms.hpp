@@ -18,6 +18,7 @@ class CountTerms : public TermSource {
   CountTerms(Graph graph, Knowledge knowledge, std::vector<std::shared_ptr<const Counts>> counts,
              Arithmetic arithmetic = Arithmetic::exact);
 
+  bool has(Node variable) const override { return values_.contains(variable); }
   const std::vector<std::string>& values(Node variable) const override;
   Tensor probability(const Term& term, const SlotOf& slot_of) const override;
   /// The probability of a term that the known distribution of this index covers, from its counts.

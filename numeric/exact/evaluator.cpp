@@ -29,6 +29,19 @@ std::vector<Symbol> Evaluator::symbols(const Expression& expression) const {
   return symbols;
 }
 
+void Evaluator::check_constants(const Expression& query) const {
+  for (const Expression& term : terms_of(query)) {
+    for (Events waiting = term.term().events(); !waiting.empty();) {
+      const Event event = std::move(waiting.back());
+      waiting.pop_back();
+      waiting.insert(waiting.end(), event.world.begin(), event.world.end());
+      if (event.value.kind == Value::Kind::constant && source_.has(event.variable) &&
+          !source_.values(event.variable).empty())
+        slot(event, {});
+    }
+  }
+}
+
 Tensor Evaluator::table(const Expression& expression, const Assignment& at) {
   Assignment own;
   for (const Symbol symbol : expression.free_symbols()) {

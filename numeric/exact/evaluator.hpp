@@ -29,6 +29,7 @@ using SlotOf = std::function<Slot(const Event&)>;
 class TermSource {
  public:
   virtual ~TermSource() = default;
+  virtual bool has(Node /*variable*/) const { return true; }
   /// The values of a variable, by code; none if it is continuous. Throws InputError if the source lacks the
   /// variable.
   virtual const std::vector<std::string>& values(Node variable) const = 0;
@@ -54,6 +55,9 @@ class Evaluator {
   Axis axis(Symbol symbol) const;
   /// The free symbols that need values.
   std::vector<Symbol> symbols(const Expression& expression) const;
+  /// Throws InputError if the query gives a discrete variable a value that it lacks. A formula need not
+  /// mention an action that has no effect, but such a value is a slip all the same.
+  void check_constants(const Expression& query) const;
 
   /// The table over the free symbols that `at` leaves open.
   Tensor table(const Expression& expression, const Assignment& at = {});

@@ -21,7 +21,8 @@ struct Model {
   };
 
   Source source;
-  /// A continuous variable has no values. Neither it nor a child of it has a table.
+  /// A continuous variable has no values. Neither it nor a child of it has a table, nor has a mechanism of
+  /// very many parents.
   TabularModel network;
   std::vector<Law> laws;  ///< One for each variable.
 

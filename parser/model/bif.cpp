@@ -28,8 +28,10 @@ constexpr auto word_until(std::string_view stops) {
     BifReader& reader = reader_of(context);
     const bool quoted = first != last && *first == '"';
     const Iterator begin = quoted ? first + 1 : first;
-    const Iterator end = std::find_if(begin, last, [&](char byte) {
-      return quoted ? byte == '"' || byte == '\n' : ends[static_cast<unsigned char>(byte)];
+    const Iterator end = std::find_if(begin, last, [&](const char& byte) {
+      if (quoted) return byte == '"' || byte == '\n';
+      return ends[static_cast<unsigned char>(byte)] ||
+             (byte == '\xC2' && std::string_view(&byte, last).starts_with("\u00A0"));
     });
     if (quoted && (end == last || *end != '"'))
       reader.refuse(reader.span(first, first), "this quoted text is not closed");
@@ -140,7 +142,7 @@ const auto file = *(variable | probability | network | ';') >>
 }  // namespace grammar
 
 /// A value may start with #, which is no remark here once the file has begun.
-const auto bif_space = may_be_space >> !x3::lit('#') >> x3::omit[x3::lit('\n') | blank | comment];
+const auto bif_space = !x3::lit('#') >> space;
 
 }  // namespace
 

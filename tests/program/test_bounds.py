@@ -1,0 +1,94 @@
+"""bounds, against the closed forms that are known for small graphs."""
+
+import itertools
+import shutil
+import subprocess
+import unittest
+
+from program import ROOT, ProgramTest
+
+EXAMPLES = ROOT / "examples"
+TRIAL = EXAMPLES / "noncompliance.causal", "--data", EXAMPLES / "noncompliance.csv", "--weight", "count"
+INSTRUMENT = "dag { Z -> X -> Y  X <-> Y }\nquery ATE(X, Y)\n"
+
+
+def ends(answer):
+    return answer["lower"], answer["upper"], answer["sharp"]
+
+
+class Bounds(ProgramTest):
+    def answer(self, problem, rows, *words, code=0):
+        files = self.write("q.causal", problem), "--data", self.write("d.csv", rows)
+        return self.json_lines("bounds", *files, *words, code=code)[0]
+
+    def test_an_instrument_narrows_manskis_bounds(self):
+        self.assertEqual(ends(self.json_lines("bounds", *TRIAL, "--latent", "Offer")[0]), ("-13/40", "27/40", True))
+        self.assertEqual(ends(self.json_lines("bounds", *TRIAL)[0]), ("7/50", "11/25", True))
+
+    def test_an_instrument_may_be_confounded_with_the_treatment(self):
+        problem = self.write("q.causal", "dag { Offer <-> Takes -> Cured  Takes <-> Cured }\nquery ATE(Takes, Cured)")
+        self.assertEqual(ends(self.json_lines("bounds", problem, *TRIAL[1:])[0]), ("7/50", "11/25", False))
+
+    def test_a_survey_and_a_trial_bound_the_probabilities_of_causation(self):
+        necessity, both = self.json_lines("bounds", EXAMPLES / "liability.causal", "--weight", "count")
+        self.assertEqual(ends(necessity), ("2/3", "1", True))
+        self.assertEqual(ends(both), ("3/20", "1/4", True))
+
+    def test_no_harm_identifies_the_probability_of_necessity(self):
+        words = EXAMPLES / "liability.causal", "--weight", "count", "--increasing", "Drug -> Ill"
+        necessity, _ = self.json_lines("bounds", *words)
+        self.assertEqual(ends(necessity), ("2/3", "2/3", True))
+        self.assertEqual(ends(necessity["alternatives"][0]), ("2/3", "1", True))
+
+    def test_an_assumption_can_be_contradicted(self):
+        [answer] = self.json_lines("bounds", *TRIAL, "--decreasing", "Offer -> Takes", code=3)
+        self.assertEqual((answer["status"], answer["alternatives"][0]["status"]), ("contradicted", "bounded"))
+
+    def test_the_instrumental_inequality_is_named_when_it_fails(self):
+        rows = "Z,X,Y,n\n0,0,0,9\n0,1,1,1\n1,0,1,8\n1,1,0,2\n"
+        broken = self.answer(INSTRUMENT, rows, "--weight", "n", code=3)["broken"]
+        self.assertEqual(broken["inequality"], "P(X=0, Y=0 | Z=0) + P(X=0, Y=1 | Z=1) <= 1")
+        self.assertEqual(broken["observed"], "17/10")
+
+    def test_an_identifiable_query_gives_a_point_unless_a_cell_is_empty(self):
+        problem, rows = "dag { Z -> X -> Y  Z -> Y }\nquery P(Y=1 | do(X))", "Z,X,Y\na,0,0\na,1,1\na,1,0\nb,0,1\n"
+        untreated, treated = self.answer(problem, rows)["rows"]
+        self.assertEqual(ends(untreated), ("1/4", "1/4", True))
+        self.assertEqual(ends(treated), ("3/8", "5/8", True))
+
+    def test_a_ratio_has_sharp_bounds(self):
+        [answer] = self.json_lines("bounds", *TRIAL, "-q", "P(Cured=1 | do(Takes=1)) / P(Cured=1 | do(Takes=0))")
+        self.assertEqual(ends(answer), ("30/23", "20/9", True))
+
+    def test_formulas_need_no_data(self):
+        formulas = self.json_lines("bounds", self.write("q.causal", INSTRUMENT), "--symbolic")[0]["symbolic"]
+        self.assertEqual((len(formulas["lower"][0]["max"]), len(formulas["upper"][0]["min"])), (8, 8))
+        self.assertIn("P(X=0, Y=0 | Z=0) + P(X=1, Y=1 | Z=1) - 1", formulas["lower"][0]["max"])
+
+    @unittest.skipUnless(shutil.which("pdflatex"), "needs pdflatex")
+    def test_formulas_compile_as_latex(self):
+        self.run_docalc("bounds", *TRIAL, "--symbolic", "--format", "latex", "-o", "b.tex")
+        done = subprocess.run(["pdflatex", "-halt-on-error", "b.tex"], cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stdout)
+        self.assertNotIn("Overfull", done.stdout)
+
+    def test_a_bootstrap_interval_lies_around_the_bounds(self):
+        [answer] = self.json_lines("bounds", *TRIAL, "--bootstrap", 200)
+        lower, upper = answer["bootstrap"]["interval"]
+        self.assertTrue(0.05 < lower < 0.12 and 0.46 < upper < 0.53, answer)
+
+    def test_a_continuous_column_asks_for_cut_points(self):
+        rows = "X,Y\n" + "".join(f"{i % 2},{i / 10}\n" for i in range(100))
+        files = self.write("q.causal", "dag { X -> Y  X <-> Y } query ATE(X, Y)"), "--data", self.write("d.csv", rows)
+        self.assertIn("--cut Y=5", self.run_docalc("bounds", *files, code=2).stderr)
+        self.assertEqual(ends(self.json_lines("bounds", *files, "--cut", "Y=5")[0]), ("-1/2", "1/2", True))
+
+    def test_too_many_types_are_refused_with_their_count(self):
+        rows = "Z,X,Y\n" + "".join(f"{z},{x},{y}\n" for z, x, y in itertools.product(range(10), repeat=3))
+        [reason] = self.answer(INSTRUMENT, rows, code=3)["reasons"]
+        self.assertIn("about 10^20 response types", reason)
+        self.assertIn("Merge values of X (10 values)", reason)
+
+
+if __name__ == "__main__":
+    unittest.main()
