@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <docalc/base/error.hpp>
+#include <docalc/base/hash.hpp>
 #include <docalc/base/limits.hpp>
 #include <docalc/base/text.hpp>
 #include <docalc/graph/builder.hpp>
@@ -12,6 +13,21 @@ namespace docalc {
 namespace {
 
 unsigned flag(Role role) { return 1U << static_cast<unsigned>(role); }
+
+/// Room that is never used is never touched either, while growing copies everything to fresh pages.
+template <class Nodes, class Edges>
+void reserve_for(std::string_view text, Nodes& nodes, Edges& edges) {
+  constexpr std::size_t most = 1U << 18U;
+  nodes.reserve(std::min(text.size() / 32, most));
+  edges.reserve(std::min(text.size() / 12, most));
+}
+
+/// FNV-1a. Names are short, and for those it is quicker than the standard library's.
+std::size_t hash_of(std::string_view name) {
+  std::uint64_t hash = 0xCBF29CE484222325U;
+  for (const char byte : name) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3U;
+  return mix(0, hash);
+}
 
 /// The first bytes of a name, with its length before each number: where two keys differ, they are in the
 /// natural order of their names.
@@ -38,7 +54,7 @@ std::uint64_t sort_key(std::string_view name) {
 
 std::size_t GraphBuilder::slot_of(std::string_view name) const {
   const std::size_t mask = slots_.size() - 1;
-  std::size_t slot = std::hash<std::string_view>()(name) & mask;
+  std::size_t slot = hash_of(name) & mask;
   while (slots_[slot] != 0 && nodes_[slots_[slot] - 1].name != name) slot = (slot + 1) & mask;
   return slot;
 }
@@ -54,11 +70,13 @@ GraphBuilder::Handle GraphBuilder::node(std::string_view name, Span span) {
   if (name.find_first_not_of(' ') == std::string_view::npos) refuse(span, "a node's name is empty");
   if (std::ranges::any_of(name, [](unsigned char byte) { return byte < 0x20U || byte == 0x7FU; }))
     refuse(span, "a node's name holds a control character, such as a tab or a line break");
+  if (nodes_.empty() && source_) reserve_for(source_->text(), nodes_, edges_);
   nodes_.push_back({std::string(name), span});
   slots_[slot] = static_cast<Handle>(nodes_.size());
   if (2 * nodes_.size() > slots_.size()) {
     slots_.assign(4 * slots_.size(), 0);
-    for (Handle handle = 0; handle < nodes_.size(); ++handle) slots_[slot_of(nodes_[handle].name)] = handle + 1;
+    for (Handle handle = 0; handle < nodes_.size(); ++handle)
+      slots_[slot_of(nodes_[handle].name)] = handle + 1;
   }
   return static_cast<Handle>(nodes_.size() - 1);
 }
@@ -162,8 +180,9 @@ Diagram GraphBuilder::build(Undirected undirected) const {
 void GraphBuilder::refuse_undirected(const EdgeEntry& edge, Undirected undirected) const {
   const std::string &a = name(edge.from), &b = name(edge.to);
   refuse(edge.span, fmt::format("the edge between {} and {} is undirected", a, b),
-         fmt::format("Write {0} -> {1} or {0} <- {1} for a cause, or {0} <-> {1} for a hidden common cause.{2}", a, b,
-                     undirected == Undirected::allowed ? " If the direction is not known, write pdag { }." : ""));
+         fmt::format(
+             "Write {0} -> {1} or {0} <- {1} for a cause, or {0} <-> {1} for a hidden common cause.{2}", a, b,
+             undirected == Undirected::allowed ? " If the direction is not known, write pdag { }." : ""));
 }
 
 void GraphBuilder::check_undirected(const Graph& graph, const std::vector<Node>& numbers) const {
@@ -171,9 +190,11 @@ void GraphBuilder::check_undirected(const Graph& graph, const std::vector<Node>&
     if (edge.link != Link::undirected) continue;
     for (const auto& [a, b] : {std::pair(edge.from, edge.to), std::pair(edge.to, edge.from)}) {
       if (std::ranges::binary_search(graph.children(numbers[a]), numbers[b]))
-        refuse(edge.span, fmt::format("this edge is undirected, but the graph also has {} -> {}", name(a), name(b)));
+        refuse(edge.span,
+               fmt::format("this edge is undirected, but the graph also has {} -> {}", name(a), name(b)));
       if (graph.marks().transport.contains(numbers[a]))
-        refuse(edge.span, fmt::format("an edge of the transport indicator {} must point away from it", name(a)));
+        refuse(edge.span,
+               fmt::format("an edge of the transport indicator {} must point away from it", name(a)));
     }
   }
 }

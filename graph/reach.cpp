@@ -23,52 +23,72 @@ Path walk_to(const std::vector<Arrival>& arrivals, std::uint32_t last) {
   return path;
 }
 
+/// A breadth-first search over nodes, each with the kind of end that it is entered by. What can be decided
+/// for a node is decided once, so that an edge mostly costs one test of a bit.
+class Search {
+ public:
+  Search(const Graph& graph, const Walks& walks)
+      : graph_(graph),
+        walks_(walks),
+        shut_to_heads_(walks.from | walks.avoided | walks.cut.into),
+        shut_to_tails_(walks.from | walks.avoided | walks.cut.out_of),
+        by_head_(shut_to_heads_),
+        by_tail_(shut_to_tails_) {
+    arrivals_.reserve(std::min<std::size_t>(2 * graph.size(), 256));
+    for (const Node node : walks.from)
+      arrivals_.push_back({node, Stride::backward, static_cast<std::uint32_t>(arrivals_.size())});
+  }
+
+  Reached run() && {
+    std::optional<Path> path;
+    for (std::uint32_t index = 0; index < arrivals_.size() && !path; ++index) {
+      if (walks_.goal.contains(arrivals_[index].node)) path = walk_to(arrivals_, index);
+      if (!path) leave(index);
+    }
+    return {std::move(by_head_ -= shut_to_heads_), std::move((by_tail_ -= shut_to_tails_) |= walks_.from),
+            std::move(path)};
+  }
+
+ private:
+  void leave(std::uint32_t index) {
+    const auto [node, stride, previous] = arrivals_[index];
+    const bool passes = previous == index || !walks_.blockers.contains(node);
+    const auto enter = [&](std::span<const Node> nodes, Stride by, NodeSet& entered, const NodeSet* dropped) {
+      for (const Node next : nodes) {
+        if ((dropped == nullptr || !dropped->contains(next)) && entered.insert(next))
+          arrivals_.push_back({next, by, index});
+      }
+    };
+    const auto& [tails, heads] = walks_.dropped;
+    if (passes && !walks_.cut.out_of.contains(node) && left_by_tail_.insert(node))
+      enter(graph_.children(node), Stride::forward, by_head_, tails.contains(node) ? &heads : nullptr);
+    // Leaving by an arrowhead makes the node a collider if it was entered by one.
+    const bool turns = stride == Stride::backward ? passes : walks_.colliders.contains(node);
+    if (!turns || walks_.cut.into.contains(node) || !left_by_head_.insert(node)) return;
+    enter(graph_.parents(node), Stride::backward, by_tail_, heads.contains(node) ? &tails : nullptr);
+    enter(graph_.siblings(node), Stride::bidirected, by_head_, nullptr);
+  }
+
+  const Graph& graph_;
+  const Walks& walks_;
+  NodeSet shut_to_heads_;
+  NodeSet shut_to_tails_;
+  NodeSet by_head_;  ///< While the search runs, these two count the shut nodes as entered.
+  NodeSet by_tail_;
+  NodeSet left_by_head_;
+  NodeSet left_by_tail_;
+  std::vector<Arrival> arrivals_;
+};
+
 }  // namespace
 
-Reached reach(const Graph& graph, const Walks& walks) {
-  Reached reached{{}, walks.from, {}};
-  const NodeSet closed = walks.from | walks.avoided;
-  std::vector<Arrival> arrivals;
-  arrivals.reserve(std::min<std::size_t>(2 * graph.size(), 256));
-  for (const Node node : walks.from)
-    arrivals.push_back({node, Stride::backward, static_cast<std::uint32_t>(arrivals.size())});
-
-  for (std::uint32_t index = 0; index < arrivals.size(); ++index) {
-    const auto [node, stride, previous] = arrivals[index];
-    if (walks.goal.contains(node)) {
-      reached.path = walk_to(arrivals, index);
-      break;
-    }
-    const auto enter = [&](Node next, Stride by) {
-      NodeSet& entered = by == Stride::backward ? reached.by_tail : reached.by_head;
-      if (!closed.contains(next) && entered.insert(next)) arrivals.push_back({next, by, index});
-    };
-    const auto kept = [&](Node tail, Node head) {
-      return walks.cut.keeps_arrow(tail, head) && !walks.dropped.contains(tail, head);
-    };
-    const bool passes = previous == index || !walks.blockers.contains(node);
-    if (passes) {
-      for (const Node child : graph.children(node)) {
-        if (kept(node, child)) enter(child, Stride::forward);
-      }
-    }
-    // Leaving by an arrowhead makes the node a collider if it was entered by one.
-    if (stride == Stride::backward ? passes : walks.colliders.contains(node)) {
-      for (const Node parent : graph.parents(node)) {
-        if (kept(parent, node)) enter(parent, Stride::backward);
-      }
-      for (const Node sibling : graph.siblings(node)) {
-        if (walks.cut.keeps_bidirected(sibling, node)) enter(sibling, Stride::bidirected);
-      }
-    }
-  }
-  return reached;
-}
+Reached reach(const Graph& graph, const Walks& walks) { return Search(graph, walks).run(); }
 
 NodeSet ancestors(const Graph& graph, const NodeSet& of, const Cut& cut) {
   return closure(of, [&](Node node, auto add) {
+    if (cut.into.contains(node)) return;
     for (const Node parent : graph.parents(node)) {
-      if (cut.keeps_arrow(parent, node)) add(parent);
+      if (!cut.out_of.contains(parent)) add(parent);
     }
   });
 }

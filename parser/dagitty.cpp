@@ -133,7 +133,38 @@ const auto operand = x3::rule<struct Operand>() =
 const auto chain = (&x3::lit('{') | starts_name)[report(&Statements::begin_statement)] >> operand >>
                    *(arrow >> (operand | refuse("expected a node after this edge"))) >>
                    *(before<'['> >> attributes) >> x3::eps[report(&Statements::end_statement)];
-const auto item_def = x3::omit[';' | x3::raw[','][on_comma] | setting | chain];
+/// A line that is just `A` or `A -> B`, as nearly all lines of a large graph are. `chain` reads it alike, but
+/// tries so many other things on the way that it takes twice as long.
+constexpr Scanner plain_line{[](Iterator& first, Iterator last, const auto& context) {
+  Iterator at = first;
+  const auto word = [&] {
+    const Iterator start = at;
+    return bare_name.scan(at, last, context), std::string_view(start, at);
+  };
+  const std::string_view left = word();
+  const bool has_arrow = std::string_view(at, last).starts_with(" -> ");
+  const Iterator sign = at;
+  const std::string_view right = has_arrow ? (at += 4, word()) : left;
+  Iterator start_of_right = right.begin();
+  if (left.empty() || right.empty() || keyword("subgraph").scan(start_of_right, last, context)) return false;
+  if (at != last && *at == ';') ++at;
+  if (at == last || *at != '\n') return false;
+  // The statement could go on in the next line, but not with a letter.
+  at = std::find_if(at + 1, last, [](char byte) { return byte != ' ' && byte != '\t'; });
+  if (at == last || (*at | 0x20) < 'a' || (*at | 0x20) > 'z') return false;
+
+  GraphReader& reader = reader_of(context);
+  reader.statements.begin_statement();
+  reader.statements.mention(left, reader.span(left.begin(), left.end()));
+  if (has_arrow) {
+    reader.statements.join({}, reader.span(sign + 1, sign + 3));
+    reader.statements.mention(right, reader.span(right.begin(), right.end()));
+  }
+  reader.statements.end_statement();
+  first = at;
+  return true;
+}};
+const auto item_def = x3::omit[plain_line | ';' | x3::raw[','][on_comma] | setting | chain];
 BOOST_SPIRIT_DEFINE(markup, item)
 
 const auto block_keyword = keyword("dag") | keyword("pdag") | keyword("digraph") | keyword("graph") |

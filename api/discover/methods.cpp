@@ -51,8 +51,8 @@ Pdag by_pc(const Statistics& statistics, const Graph& /*variables*/, const Disco
   result.assumptions = assuming({faithfulness});
   if (conflicts > 0 || !some_member(graph)) {
     result.notes.emplace_back(
-        "No graph fits all the tests, so some arrows are in doubt. Hidden confounders, weak "
-        "effects or too few rows can cause that; --bootstrap shows which arrows are stable.");
+        "Some tests disagree about colliders, so arrows may be in doubt. Chance, weak effects or hidden "
+        "confounders can cause that; --bootstrap shows which arrows are stable.");
   }
   return std::move(graph);
 }
