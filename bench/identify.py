@@ -1,6 +1,6 @@
 """Times `derive`, and compares it with the peers that are installed.
 
-Usage: identify.py [scale] [peers] [search] [terms] [sources]
+Usage: identify.py [scale] [shapes] [peers] [search] [terms] [sources]
 """
 
 import random
@@ -13,7 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import identify_peers as peers
-from harness import BUILD, DOCALC, duration, run, table
+import shapes
+from harness import BUILD, DOCALC, Run, duration, run, table
 from problems import Problem, random_problem, with_experiments, with_partial_sources
 
 
@@ -44,10 +45,10 @@ def derive(problems: list[Problem]) -> list[Derived]:
     return [Derived(float(took), status, int(steps), int(terms)) for took, status, steps, terms in rows]
 
 
-def peak_megabytes(problem: Problem) -> float:
+def whole_process(text: str) -> Run:
     with tempfile.NamedTemporaryFile("w") as file:
-        print(problem.text(), file=file, flush=True)
-        return run([DOCALC, "derive", file.name]).peak_megabytes
+        print(text, file=file, flush=True)
+        return run([DOCALC, "derive", file.name, "--format", "json"])
 
 
 def scale() -> None:
@@ -62,10 +63,19 @@ def scale() -> None:
                 duration(statistics.median(r.seconds for r in results)),
                 duration(results[slowest].seconds),
                 f"{statistics.median(r.steps for r in results if r.identified):g}",
-                f"{peak_megabytes(problems[slowest]):.0f} MB",
+                f"{whole_process(problems[slowest].text()).peak_megabytes:.0f} MB",
             ]
 
     table(["Nodes", "Problems", "Median", "Slowest", "Median steps", "Memory of the slowest"], rows())
+
+
+def awkward_shapes() -> None:
+    def cell(text: str) -> str:
+        done = whole_process(text)
+        return f"{duration(done.cpu_seconds)}, {done.peak_megabytes:.0f} MB"
+
+    rows = ([make.__name__, f"{size:,}", cell(make(size)), cell(make(10 * size))] for make, size in shapes.USUAL_SIZES)
+    table(["Shape", "Size", "At that size", "At ten times that"], rows)
 
 
 def against_peers() -> None:
@@ -152,6 +162,13 @@ def sources() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"scale": scale, "peers": against_peers, "search": search, "terms": terms, "sources": sources}
+    parts = {
+        "scale": scale,
+        "shapes": awkward_shapes,
+        "peers": against_peers,
+        "search": search,
+        "terms": terms,
+        "sources": sources,
+    }
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -68,3 +68,17 @@ def treated(count: int) -> str:
 def hedge(length: int) -> str:
     path = ["X", *names("M", length), "Y"]
     return query_file([" -> ".join(path), " <-> ".join(path)])
+
+
+USUAL_SIZES = [
+    (chain, 10_000),
+    (confounders, 500),
+    (mediators, 500),
+    (one_district, 500),
+    (dense, 20_000),
+    (layered, 100),
+    (treatments, 50),
+    (napkins, 4),
+    (treated, 100),
+    (hedge, 1000),
+]
