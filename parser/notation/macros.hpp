@@ -6,8 +6,6 @@
 
 namespace docalc::notation {
 
-using TokenList = std::vector<Token>;
-
 /// A lexer's tokens without comments, read as TeX reads them: tokens can be put back, commands take
 /// arguments, and the text can define macros.
 class MacroStream {

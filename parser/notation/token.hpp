@@ -35,9 +35,9 @@ struct Token {
   std::string text;
   Span span;
   Lead lead = Lead::joined;
-  std::size_t column = 0;        ///< How far right it is displayed, for telling a wrapped line from a new one.
-  bool in_math = false;          ///< Between LaTeX's delimiters.
-  std::optional<Node> variable;  ///< What it names, if it is a word or quoted.
+  std::size_t column = 0;  ///< How far right it is displayed, for telling a wrapped line from a new one.
+  bool in_math = false;    ///< Between LaTeX's delimiters.
+  std::optional<Node> variable;     ///< What it names, if it is a word or quoted.
   std::size_t partner = unmatched;  ///< The index of the other bracket.
 
   bool is(Kind wanted) const { return kind == wanted; }
@@ -54,6 +54,8 @@ struct Token {
   bool is_round_or_square() const { return is("(") || is("["); }
   bool starts_line() const { return lead >= Lead::line; }
 };
+
+using TokenList = std::vector<Token>;
 
 /// Indices of tokens, without the last.
 struct Range {

@@ -1,6 +1,6 @@
-#include <docalc/base/interrupt.hpp>
 #include <docalc/base/text.hpp>
 #include <docalc/parser/notation/commands.hpp>
+#include <docalc/parser/notation/layout.hpp>
 #include <docalc/parser/notation/macros.hpp>
 #include <docalc/parser/notation/tokenize.hpp>
 
@@ -24,85 +24,52 @@ class Tokenizer {
  public:
   Tokenizer(const Place& place, const Names& names)
       : source_(place.source), names_(names), stream_(place, names) {
-    out_.reserve(place.text().size() / 2);
     const std::string name = case_folded(source_.name());
     is_markdown_ = name.ends_with(".md") || name.ends_with(".markdown") || name.ends_with(".rmd") ||
                    name.ends_with(".qmd");
     is_latex_ = name.ends_with(".tex") || place.text().find("\\documentclass") != std::string_view::npos;
   }
 
-  TokenList run() && {
+  Tokens run() && {
     while (true) {
-      stream_.set_percent_comments(is_latex_ || math_ > 0);
+      stream_.set_percent_comments(is_latex_ || out_.in_math());
       Token token = stream_.next();
       if (token.is(Kind::end)) break;
-      note_lead(token);
+      out_.pass(token.lead);
       if (token.is(Kind::command)) {
         command(std::move(token));
       } else {
         character(std::move(token));
       }
     }
-    end_remark();
-    return std::move(out_);
+    return std::move(out_).finish();
   }
 
  private:
-  void note_lead(const Token& token) {
-    if (token.starts_line()) {
-      checkpoint();
-      end_remark();
-    }
-    // No formula has an empty line in it, so a stray dollar sign does no harm beyond its paragraph.
-    if (token.lead == Lead::paragraph && in_dollars_ && math_ == 1) math_ = 0, in_dollars_ = false;
-    const bool flows = math_ > 0 || !outer_.empty();
-    lead_ = std::max(lead_, flows ? std::min(token.lead, Lead::space) : token.lead);
-  }
-
-  void emit(Token token) {
-    if (token.is("⫫") && last().is("⫫")) return;
-    if (token.is("$") && rejoins_remark()) return;
-    if (token.is("=") && last().is("not") && last().is(Kind::sign)) token.text = "≠";
-    if (token.is("=") && in_remark_) token.text = "≠";
-    token.lead = out_.empty() ? Lead::paragraph : std::exchange(lead_, Lead::joined);
-    token.in_math = math_ > 0;
-    if (token.in_math) token.column = column_;
-    if (token.starts_line() && math_ == 0) depth_ = 0;
-    if (token.is_round_or_square()) ++depth_;
-    if (token.is_any({")", "]"}) && depth_ > 0) --depth_;
-    out_.push_back(std::move(token));
-    lead_ = Lead::joined;
-  }
+  void emit(Token token) { out_.add(std::move(token)); }
   void emit(Kind kind, std::string_view text, const Token& origin) {
     Token token = made(kind, text, origin);
     token.column = origin.column;
     if (token.is_name()) token.variable = names_.find(text);
     emit(std::move(token));
   }
-  /// Mathematics in a remark that is broken over two rows is one piece.
-  bool rejoins_remark() {
-    const std::size_t size = out_.size();
-    if (size < 3 || !out_[size - 3].is("$") || !out_[size - 2].is("»") || !last().is("«")) return false;
-    out_.resize(size - 3);
-    return true;
-  }
-  const Token& last() const { return out_.empty() ? none_ : out_.back(); }
+  const Token& last() const { return out_.last(); }
   bool after_sum() const { return last().is_any({"∑", "∫", "sum", "Sum", "SUM"}); }
 
   void character(Token token) {
     if (token.is(Kind::word)) return word(std::move(token));
     if (token.is("$"))
-      return source_.text(token.span).starts_with('=') ? emit(std::move(token)) : dollar(token);
+      return source_.text(token.span).starts_with('=') ? emit(std::move(token)) : out_.dollar(token);
     if (token.is("`") || token.is("**")) return emit(Kind::sign, "$", token);
     if (token.is_script()) return script(token);
     if (token.is("{") || token.is("}")) return brace(token);
 
-    if (token.is("#") && math_ == 0 && !is_latex_ && !in_remark_) return remark(token);
+    if (token.is("#") && !out_.in_math() && !is_latex_ && !out_.in_comment()) return remark(token);
     if (token.is("&") &&
-        (math_ > 0 || lead_ >= Lead::line || stream_.peek().is_any({"=", "&"}) || last().is("=")))
-      return alignment();
-    if (token.is("<br>")) return row();
-    if (token.is("~") || (token.is(">") && is_markdown_ && lead_ >= Lead::line)) return;
+        (out_.in_math() || out_.lead() >= Lead::line || stream_.peek().is_any({"=", "&"}) || last().is("=")))
+      return out_.alignment();
+    if (token.is("<br>")) return out_.row();
+    if (token.is("~") || (token.is(">") && is_markdown_ && out_.lead() >= Lead::line)) return;
     // A full stop that is spaced alike on both sides is a product's dot.
     if (token.is(".") && last().is_any({")", "]"}) && is_term_head(stream_.peek().text) &&
         stream_.peek().lead == token.lead && !token.starts_line()) {
@@ -126,7 +93,7 @@ class Tokenizer {
   }
 
   void word(Token token) {
-    if (math_ > 0 || after_sum() || last().is("}")) {
+    if (out_.in_math() || after_sum() || last().is("}")) {
       if (auto head = cut_head(token)) stream_.put_back({*std::move(head)});
     }
     const bool is_sum =
@@ -135,40 +102,15 @@ class Tokenizer {
                                                 : last().is("=") && is_term_head(stream_.peek().text));
     if (is_sum) return emit(Kind::sign, "∑", token);
     if (token.is("o") && last().is("d") && stream_.peek().is("(")) {
-      out_.back().text = "do";
-      out_.back().variable.reset();
-      return;
+      return out_.respell_last("do");
     }
     emit(std::move(token));
-  }
-
-  void dollar(const Token& token) {
-    in_dollars_ = math_ == 0;
-    set_math(in_dollars_ ? 1 : 0, token, token.span.end - token.span.begin > 1);
-  }
-
-  /// Mathematics starts or ends. A display is a line of its own.
-  void set_math(std::size_t depth, const Token& token, bool display) {
-    if (display && depth > math_) row();
-    emit(Kind::sign, "$", token);
-    if (display && depth < math_) row();
-    math_ = depth;
-  }
-
-  void row() {
-    lead_ = std::max(lead_, Lead::line);
-    column_ = 0;
-  }
-
-  void alignment() {
-    if (column_ > 0) lead_ = std::max(lead_, Lead::gap);
-    ++column_;
   }
 
   /// Braces only group in LaTeX. In plain text they are brackets.
   void brace(const Token& token) {
     if (token.is("{"))
-      braces_.push_back(math_ == 0 && !is_latex_ && !last().is(Kind::command) && depth_ == 0 &&
+      braces_.push_back(!out_.in_math() && !is_latex_ && !last().is(Kind::command) && !out_.in_brackets() &&
                         !stream_.peek().is(Kind::command) && !stream_.peek().is("="));
     if (braces_.empty()) return;
     if (braces_.back()) emit(token.kind, token.is("{") ? "(" : ")", token);
@@ -178,26 +120,21 @@ class Tokenizer {
   /// A remark after # may give a reason, but holds no step. On a line of its own it says nothing, unless it
   /// is a heading of Markdown.
   void remark(const Token& token) {
-    const bool own_line = lead_ >= Lead::line || out_.empty();
+    const bool own_line = out_.lead() >= Lead::line;
     if (is_markdown_ && (own_line || token.lead == Lead::joined || stream_.peek().lead == Lead::joined))
       return;
     if (token.lead == Lead::joined && last().is(":")) return;  // An address on the web.
     if (own_line) return stream_.skip_past("\n");
-    emit(Kind::open, "«", token);
-    in_remark_ = true;
-  }
-
-  void end_remark() {
-    if (std::exchange(in_remark_, false)) out_.push_back(made(Kind::close, "»", last()));
+    out_.open_comment(token);
   }
 
   void script(const Token& token) {
     const Token& next = stream_.peek();
     const bool is_emphasis =
-        math_ == 0 && (lead_ != Lead::joined || next.lead != Lead::joined) && !next.is("{");
+        !out_.in_math() && (out_.lead() != Lead::joined || next.lead != Lead::joined) && !next.is("{");
     if (is_emphasis || next.is(Kind::end)) return;
     TokenList content = next.is(Kind::open) ? stream_.group() : bare_script();
-    lead_ = Lead::joined;
+    out_.join();
     emit(token);
     emit(Kind::open, "{", token);
     content.push_back(made(Kind::command, end_of_script, content.empty() ? token : content.back()));
@@ -224,10 +161,10 @@ class Tokenizer {
 
   void command(Token token) {
     if (token.text == end_of_script) return emit(Kind::close, "}", token);
-    if (token.text == end_of_text) return end_text(token);
+    if (token.text == end_of_text) return out_.close_text(token);
     if (stream_.expand(token)) return;
-    if (token.text == "(" || token.text == "[") return set_math(1, token, token.text == "[");
-    if (token.text == ")" || token.text == "]") return set_math(0, token, token.text == "]");
+    if (token.text == "(" || token.text == "[") return out_.set_math(1, token, token.text == "[");
+    if (token.text == ")" || token.text == "]") return out_.set_math(0, token, token.text == "]");
     if (token.text == "iffalse") return stream_.skip_past("\\fi");
     if (const auto meaning = meaning_of(token.text)) return obey(token, *meaning);
     if (const std::string_view letter = greek_letter(token.text); !letter.empty())
@@ -252,7 +189,7 @@ class Tokenizer {
       case Role::coloured:
         stream_.option();
         stream_.argument();
-        if (token.text == "hspace" || token.text == "phantom" || token.text == "hphantom") gap();
+        if (token.text == "hspace" || token.text == "phantom" || token.text == "hphantom") out_.gap();
         return;
       case Role::wrapper:
         stream_.option();
@@ -272,31 +209,18 @@ class Tokenizer {
         if (stream_.peek().is(".")) stream_.next();
         return;
       case Role::gap:
-        return gap();
+        return out_.gap();
       case Role::row:
         if (stream_.peek().lead == Lead::joined) stream_.option();
-        return in_script() ? void() : row();
+        return out_.row();
       case Role::item:
-        lead_ = Lead::paragraph;
+        out_.paragraph();
         return;
       case Role::definition:
         return stream_.define(token);
       case Role::environment:
         return environment(token);
     }
-  }
-
-  /// A row of \substack is no line of the text.
-  bool in_script() const {
-    const auto brace = std::find_if(out_.rbegin(), out_.rend(), [](const Token& token) {
-      return token.is("{") || token.is("}") || token.starts_line();
-    });
-    return last().is(",") && brace != out_.rend() && brace->is("{");
-  }
-
-  void gap() {
-    lead_ = std::max(lead_, Lead::gap);
-    column_ += 2;
   }
 
   void sign(const Token& token, std::string_view text) {
@@ -343,27 +267,18 @@ class Tokenizer {
     const bool is_tag = token.text == "tag";
     if (!is_tag && (names_.find(text) || is_term_head(text) || text == "do"))
       return emit(Kind::word, text, origin);
-    if (meaning.role == Role::text && depth_ > 0 && last().is("=")) return emit(Kind::quoted, text, origin);
-    if (meaning.role == Role::text && (math_ > 0 || is_tag || !outer_.empty())) {
-      if (!meaning.text.empty()) row();
-      emit(Kind::open, "«", token);
-      outer_.push_back({std::exchange(math_, 0), in_dollars_, !meaning.text.empty()});
+    if (meaning.role == Role::text && out_.in_brackets() && last().is("="))
+      return emit(Kind::quoted, text, origin);
+    if (meaning.role == Role::text && (out_.in_math() || is_tag || out_.in_text())) {
+      out_.open_text(token, !meaning.text.empty());
       content.push_back(made(Kind::command, end_of_text, content.back()));
     }
     stream_.put_back(std::move(content));
   }
 
-  void end_text(const Token& token) {
-    emit(Kind::close, "»", token);
-    math_ = outer_.back().math;
-    in_dollars_ = outer_.back().in_dollars;
-    if (outer_.back().is_row) row();
-    outer_.pop_back();
-  }
-
   void accent(const Token& token, std::string_view mark) {
     TokenList content = stream_.argument();
-    if (math_ > 0 || !is_latex_) emit(Kind::sign, mark, token);
+    if (out_.in_math() || !is_latex_) emit(Kind::sign, mark, token);
     if (mark != "↪" && last().is(mark)) {
       emit(Kind::open, "{", token);
       content.push_back(made(Kind::command, end_of_script, token));
@@ -410,25 +325,15 @@ class Tokenizer {
     if (kind == Environment::skipped || (name == "document" && !begins)) {
       if (begins || name == "document") stream_.skip_past("\\end{" + name + "}");
     } else if (kind == Environment::prose) {
-      lead_ = Lead::paragraph;
+      out_.paragraph();
     } else if (begins) {
       if (stream_.peek().lead == Lead::joined && name.ends_with("ed")) stream_.option();
       if (kind == Environment::math_with_columns) stream_.argument();
-      if (last().is("="))
-        ++math_;
-      else
-        set_math(math_ + 1, token, true);
-    } else if (math_ > 0) {
-      set_math(math_ - 1, token, true);
+      out_.begin_environment(token);
+    } else {
+      out_.end_environment(token);
     }
   }
-
-  /// The mathematics that some text stands in.
-  struct Outer {
-    std::size_t math;
-    bool in_dollars;
-    bool is_row;
-  };
 
   Source source_;
   const Names& names_;
@@ -436,41 +341,13 @@ class Tokenizer {
   bool is_markdown_;
   bool is_latex_;
 
-  TokenList out_;
-  Token none_;
-  Lead lead_ = Lead::joined;  ///< Of the next token that is emitted.
-  std::size_t column_ = 0;    ///< In a row of mathematics, counted in & and \quad.
-  std::size_t math_ = 0;      ///< How many delimiters of mathematics are open.
-  std::size_t depth_ = 0;     ///< How many brackets are.
-  bool in_dollars_ = false;
-  bool in_remark_ = false;
   std::vector<bool> braces_;  ///< For each open one, whether it is a bracket.
-  std::vector<Outer> outer_;
+  Layout out_;
 };
-
-/// Round and square brackets may close each other, as people mistype them; no bracket outlasts its paragraph.
-void match_brackets(TokenList& tokens) {
-  std::vector<std::size_t> open;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens[i].lead == Lead::paragraph) open.clear();
-    if (tokens[i].is(Kind::open)) open.push_back(i);
-    if (!tokens[i].is(Kind::close)) continue;
-    const bool is_typed = tokens[i].is_any({")", "]"});
-    while (!is_typed && !open.empty() && tokens[open.back()].is_round_or_square()) open.pop_back();
-    if (open.empty() || (is_typed && !tokens[open.back()].is_round_or_square())) continue;
-    tokens[i].partner = open.back();
-    tokens[open.back()].partner = i;
-    open.pop_back();
-  }
-}
 
 }  // namespace
 
-Tokens tokenize(const Place& place, const Names& names) {
-  TokenList tokens = Tokenizer(place, names).run();
-  match_brackets(tokens);
-  return Tokens(std::move(tokens));
-}
+Tokens tokenize(const Place& place, const Names& names) { return Tokenizer(place, names).run(); }
 
 bool is_term_head(std::string_view word) {
   return word == "P" || word == "p" || word == "Pr" || word == "pr" || word == "Prob" || word == "E" ||

@@ -24,7 +24,8 @@ Json inferences_of(const Graph& graph, const Elaboration& proof) {
     entry["by"] = name_of(inference.by);
     entry["left"] = to_text(graph, inference.theorem.left());
     entry["right"] = to_text(graph, inference.gives());
-    if (const auto separation = separation_of(Kernel(graph), inference)) entry["separation"] = to_json(graph, *separation);
+    if (const auto separation = separation_of(Kernel(graph), inference))
+      entry["separation"] = to_json(graph, *separation);
     if (!inference.lemmas.empty()) entry["step"] = inference.lemmas.front() + 1;
   }
   return list;
@@ -57,7 +58,7 @@ Json step_json(const Graph& graph, const CheckedProof& proof, std::size_t index,
     if (explain) json["inferences"] = inferences_of(graph, *found);
   }
   if (const auto& counter = step.refutation.counter_model) add_fault(json, graph, *counter, step.diagnosis);
-  if (step.verdict != StepVerdict::ok) json["remarks"] = step_remarks(graph, proof, index);
+  if (step.verdict != StepVerdict::ok) json["remarks"] = step_remarks(Phrasing::plain(graph), proof, index);
   return json;
 }
 
@@ -67,7 +68,8 @@ std::string to_json_line(const Graph& graph, const CheckedProof& proof, bool exp
   Json json;
   json["file"] = proof.written.place.source.name();
   json["verdict"] = name_of(proof.verdict());
-  for (std::size_t i = 0; i < proof.steps.size(); ++i) json["steps"].push_back(step_json(graph, proof, i, explain));
+  for (std::size_t i = 0; i < proof.steps.size(); ++i)
+    json["steps"].push_back(step_json(graph, proof, i, explain));
   json["queries"] = Json::array();
   for (const auto& [query, missing] : proof.goals) {
     Json& entry = json["queries"].emplace_back();

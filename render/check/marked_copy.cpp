@@ -14,10 +14,18 @@ void add_source(Page& page, std::string_view text) {
   page.verbatim(std::string(text) + '\n');
 }
 
-void add_step(Page& page, const Typesetter& setter, const CheckedProof& proof, std::size_t index, bool explain) {
-  const Graph& graph = setter.graph();
+Phrasing phrasing_for(const Page& page, const Typesetter& setter) {
+  return {setter.graph(), [&](std::string_view text) { return page.text(text); },
+          [&](const Expression& formula) { return page.math(setter.expression(formula)); },
+          [&](const Separation& separation) { return page.math(setter.separation(separation)); }};
+}
+
+void add_step(Page& page, const Typesetter& setter, const CheckedProof& proof, std::size_t index,
+              bool explain) {
+  const Phrasing say = phrasing_for(page, setter);
   const CheckedStep& step = proof.steps[index];
-  const auto equation = [&](const Expression& left, const Expression& right, std::span<const Expression> marked) {
+  const auto equation = [&](const Expression& left, const Expression& right,
+                            std::span<const Expression> marked) {
     return page.math(setter.expression(left)) + ' ' + page.math(setter.equal_to(right, marked));
   };
   std::vector<Expression> at_fault;
@@ -29,9 +37,10 @@ void add_step(Page& page, const Typesetter& setter, const CheckedProof& proof, s
   std::vector<std::string> items;
   if (step.attempt.proof && explain) {
     for (const Step& inference : step.attempt.proof->inferences)
-      items.push_back(equation(inference.theorem.left(), inference.gives(), {}) + page.text(" by " + inference_ground(graph, inference)));
+      items.push_back(equation(inference.theorem.left(), inference.gives(), {}) + " by " +
+                      inference_ground(say, inference));
   }
-  for (const std::string& remark : step_remarks(graph, proof, index)) items.push_back(page.text(remark));
+  std::ranges::move(step_remarks(say, proof, index), std::back_inserter(items));
   if (!items.empty()) page.list(items);
   if (const auto& counter = step.refutation.counter_model)
     page.verbatim(fmt::format("{}\n", fmt::join(model_lines(counter->model), "\n")));
@@ -42,8 +51,8 @@ void add_step(Page& page, const Typesetter& setter, const CheckedProof& proof, s
 void add_marked_copy(Page& page, const Graph& graph, const CheckedProof& proof, bool explain) {
   const auto& [source, whole] = proof.written.place;
   page.title(page.text(fmt::format("{}: {}", source.name(), name_of(proof.verdict()))));
-  page.paragraph(page.text(fmt::format("{}", fmt::join(proof_remarks(graph, proof), " "))));
   const Typesetter setter(graph, page.markup(), page.formula_width());
+  page.paragraph(fmt::format("{}", fmt::join(proof_remarks(phrasing_for(page, setter), proof), " ")));
   std::size_t shown = whole.begin;
   for (std::size_t i = 0; i < proof.steps.size(); ++i) {
     const std::size_t end = proof.written.formulas[proof.written.steps[i].right].span.end;

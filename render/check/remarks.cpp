@@ -16,37 +16,47 @@ std::string rules_text(RuleSet rules) {
   return fmt::format("{} {}", numbers.size() == 1 ? "rule" : "rules", listed(numbers));
 }
 
-std::string blame(const Graph& graph, const Diagnosis& diagnosis) {
+std::string blame(const Phrasing& say, const Diagnosis& diagnosis) {
   const auto& [term, replaced, blocked, nearest, shortens_sums] = diagnosis;
-if (shortens_sums) return "A sum reaches to the end of its product. The step is true if each covers only the factor after it: add brackets to say so.";
-  if (!term) return replaced ? fmt::format("It loses {}.", to_text(graph, *replaced)) : "";
+  if (shortens_sums)
+    return "A sum reaches to the end of its product. The step is true if each covers only the factor after "
+           "it: add brackets to say so.";
+  if (!term) return replaced ? fmt::format("It loses {}.", say.formula(*replaced)) : "";
   if (!replaced) return "";
-  const std::string change = fmt::format("It takes {} for {}", to_text(graph, *term), to_text(graph, *replaced));
+  const std::string change = fmt::format("It takes {} for {}", say.formula(*term), say.formula(*replaced));
   if (!blocked) return change + ", and the two are not equal.";
-  return fmt::format("{}. For that, rule {} needs {}, but the path {} is open.", change, static_cast<int>(blocked->rule),
-                     to_text(graph, blocked->separation), to_text(graph, blocked->path));
+  return fmt::format("{}. For that, rule {} needs {}, but the path {} is open.", change,
+                     static_cast<int>(blocked->rule), say.separation(blocked->separation),
+                     say.text(to_text(say.graph, blocked->path)));
 }
 
-std::vector<std::string> about_false_step(const Graph& graph, const CheckedStep& step) {
+std::vector<std::string> about_false_step(const Phrasing& say, const CheckedStep& step) {
   std::vector<std::string> remarks;
-  if (std::string fault = blame(graph, step.diagnosis); !fault.empty()) remarks.push_back(std::move(fault));
-  if (const auto& nearest = step.diagnosis.nearest) remarks.push_back(fmt::format("A right step gives {} here.", to_text(graph, *nearest)));
+  if (std::string fault = blame(say, step.diagnosis); !fault.empty()) remarks.push_back(std::move(fault));
+  if (const auto& nearest = step.diagnosis.nearest)
+    remarks.push_back(fmt::format("A right step gives {} here.", say.formula(*nearest)));
   const CounterModel& counter = *step.refutation.counter_model;
   std::vector<std::string> point;
   for (const auto& [symbol, code] : counter.at)
-    point.push_back(fmt::format("{}={}", to_text(graph, symbol), printable(counter.value_of(graph, symbol))));
+    point.push_back(
+        fmt::format("{}={}", to_text(say.graph, symbol), printable(counter.value_of(say.graph, symbol))));
   remarks.push_back(fmt::format("In the model below, {}the left side is {} and the right side {}.",
-                                point.empty() ? "" : fmt::format("at {}, ", fmt::join(point, ", ")), counter.left.to_string(), counter.right.to_string()));
+                                point.empty() ? "" : say.text(fmt::format("at {}, ", fmt::join(point, ", "))),
+                                counter.left.to_string(), counter.right.to_string()));
   return remarks;
 }
 
-std::string about_open_step(const Graph& graph, const CheckedStep& step) {
+std::string about_open_step(const Phrasing& say, const CheckedStep& step) {
   if (const NodeSet& named = step.refutation.depends_on_values_of; !named.empty()) {
-    return fmt::format("Its sides agree in the models tried, but only while {} {} no values but those that it names or implies. A graph "
-                       "does not say so: write a sum over all values.", listed(graph.names(named)), named.size() == 1 ? "has" : "have");
+    return fmt::format(
+        "Its sides agree in the models tried, but only while {} {} no values but those that it names or "
+        "implies. A graph "
+        "does not say so: write a sum over all values.",
+        say.text(listed(say.graph.names(named))), named.size() == 1 ? "has" : "have");
   }
   if (step.attempt.out_of_budget)
-    return "The budget ran out before a proof was found, and no model tried refutes it. Split the step, or raise --budget.";
+    return "The budget ran out before a proof was found, and no model tried refutes it. Split the step, or "
+           "raise the budget.";
   return "No proof was found, and no model tried refutes it. Split it into smaller steps.";
 }
 
@@ -56,28 +66,43 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 
 }  // namespace
 
-std::string step_headline(const CheckedProof& proof, std::size_t step) {
-  constexpr std::array verdicts = {"is proved", "is true, for another reason", "is false", "is neither proved nor refuted"};
-  return fmt::format("step {} {}", step + 1, verdicts.at(static_cast<std::size_t>(proof.steps[step].verdict)));
+Phrasing Phrasing::plain(const Graph& graph) {
+  const auto printed = [graph](const auto& part) { return to_text(graph, part); };
+  return {graph, [](std::string_view text) { return std::string(text); }, printed, printed};
 }
 
-std::vector<std::string> step_remarks(const Graph& graph, const CheckedProof& proof, std::size_t step) {
+std::string step_headline(const CheckedProof& proof, std::size_t step) {
+  constexpr std::array verdicts = {"is proved", "is true, for another reason", "is false",
+                                   "is neither proved nor refuted"};
+  return fmt::format("step {} {}", step + 1,
+                     verdicts.at(static_cast<std::size_t>(proof.steps[step].verdict)));
+}
+
+std::vector<std::string> step_remarks(const Phrasing& say, const CheckedProof& proof, std::size_t step) {
   const CheckedStep& checked = proof.steps[step];
-  if (checked.verdict == StepVerdict::invalid) return about_false_step(graph, checked);
-  if (checked.verdict == StepVerdict::unproved) return {about_open_step(graph, checked)};
+  if (checked.verdict == StepVerdict::invalid) return about_false_step(say, checked);
+  if (checked.verdict == StepVerdict::unproved) return {about_open_step(say, checked)};
   std::vector<std::string> remarks;
   const Elaboration& found = *checked.attempt.proof;
   if (checked.attempt.needs_other_rules) {
-    remarks.push_back(fmt::format("It cites {}, but its proof takes {}.", rules_text(proof.written.steps[step].citation.rules), rules_text(found.rules())));
+    remarks.push_back(fmt::format("It cites {}, but its proof takes {}.",
+                                  rules_text(proof.written.steps[step].citation.rules),
+                                  rules_text(found.rules())));
   }
   for (const auto& [stated, path] : checked.false_separations)
-    remarks.push_back(fmt::format("It states {}, but the path {} is open.", to_text(graph, stated.claim), to_text(graph, path)));
+    remarks.push_back(fmt::format("It states {}, but the path {} is open.", say.separation(stated.claim),
+                                  say.text(to_text(say.graph, path))));
   for (const StatedIndependence& stated : checked.false_independences) {
- remarks.push_back(fmt::format("It states an independence that the graph does not give: {} can differ from {}.", to_text(graph, stated.with), to_text(graph, stated.without)));
-}
-for (const Step& inference : found.inferences) {
-    if (checked.verdict == StepVerdict::ok || found.by_districts || !separation_of(Kernel(graph), inference)) continue;
-    remarks.push_back(fmt::format("{} = {} holds by {}.", to_text(graph, inference.theorem.left()), to_text(graph, inference.gives()), inference_ground(graph, inference)));
+    remarks.push_back(
+        fmt::format("It states an independence that the graph does not give: {} can differ from {}.",
+                    say.formula(stated.with), say.formula(stated.without)));
+  }
+  for (const Step& inference : found.inferences) {
+    if (checked.verdict == StepVerdict::ok || found.by_districts ||
+        !separation_of(Kernel(say.graph), inference))
+      continue;
+    remarks.push_back(fmt::format("{} = {} holds by {}.", say.formula(inference.theorem.left()),
+                                  say.formula(inference.gives()), inference_ground(say, inference)));
   }
   return remarks;
 }
@@ -86,8 +111,9 @@ Span fault_span(const CheckedProof& proof, std::size_t step) {
   const CheckedStep& checked = proof.steps[step];
   if (!checked.false_separations.empty()) return checked.false_separations.front().stated.span;
   if (!checked.false_independences.empty()) return checked.false_independences.front().span;
-const WrittenFormula& right = proof.written.formulas[proof.written.steps[step].right];
-  const auto term = std::ranges::find_if(right.resolved.terms, [&](const auto& typed) { return typed.first == checked.diagnosis.term; });
+  const WrittenFormula& right = proof.written.formulas[proof.written.steps[step].right];
+  const auto term = std::ranges::find_if(
+      right.resolved.terms, [&](const auto& typed) { return typed.first == checked.diagnosis.term; });
   return term == right.resolved.terms.end() ? right.span : term->second;
 }
 
@@ -95,7 +121,8 @@ std::string step_label(const CheckedProof& proof, std::size_t step) {
   const CheckedStep& checked = proof.steps[step];
   if (checked.verdict == StepVerdict::invalid) return "false";
   if (checked.verdict == StepVerdict::unproved) return "unproved";
-  return fmt::format("{}, by {}", checked.verdict == StepVerdict::ok ? "ok" : "wrong reason", checked.attempt.proof->by());
+  return fmt::format("{}, by {}", checked.verdict == StepVerdict::ok ? "ok" : "wrong reason",
+                     checked.attempt.proof->by());
 }
 
 Ink ink_of(StepVerdict verdict) {
@@ -103,36 +130,44 @@ Ink ink_of(StepVerdict verdict) {
 }
 
 Ink ink_of(ProofVerdict verdict) {
-  return verdict == ProofVerdict::valid ? Ink::good : verdict == ProofVerdict::unproved ? Ink::doubtful : Ink::bad;
+  return verdict == ProofVerdict::valid      ? Ink::good
+         : verdict == ProofVerdict::unproved ? Ink::doubtful
+                                             : Ink::bad;
 }
 
-std::string inference_ground(const Graph& graph, const Step& inference) {
+std::string inference_ground(const Phrasing& say, const Step& inference) {
   if (inference.by == Reason::lemma) return fmt::format("step {}", inference.lemmas.front() + 1);
-  const auto separation = separation_of(Kernel(graph), inference);
-  return std::string(name_of(inference.by)) + (separation ? ": " + to_text(graph, *separation) : "");
+  const auto separation = separation_of(Kernel(say.graph), inference);
+  return std::string(name_of(inference.by)) + (separation ? ": " + say.separation(*separation) : "");
 }
 
-std::vector<std::string> proof_remarks(const Graph& graph, const CheckedProof& proof) {
+std::vector<std::string> proof_remarks(const Phrasing& say, const CheckedProof& proof) {
   std::vector<std::string> faults;
   const auto add = [&](StepVerdict verdict, std::string_view one, std::string_view many) {
-    const auto count = static_cast<std::size_t>(std::ranges::count(proof.steps, verdict, &CheckedStep::verdict));
+    const auto count =
+        static_cast<std::size_t>(std::ranges::count(proof.steps, verdict, &CheckedStep::verdict));
     if (count > 0) faults.push_back(counted(count, one, many));
   };
   add(StepVerdict::invalid, "is false", "are false");
   add(StepVerdict::wrong_reason, "gives a wrong reason", "give a wrong reason");
   add(StepVerdict::unproved, "is unproved", "are unproved");
-  std::vector<std::string> remarks{!faults.empty() ? fmt::format("Of {}, {}.", counted(proof.steps.size(), "step", "steps"), listed(faults))
-                                   : proof.steps.size() == 1 ? "Its one step is proved."
-                                                             : fmt::format("All {} steps are proved.", proof.steps.size())};
+  std::vector<std::string> remarks{
+      !faults.empty()
+          ? fmt::format("Of {}, {}.", counted(proof.steps.size(), "step", "steps"), listed(faults))
+      : proof.steps.size() == 1 ? "Its one step is proved."
+                                : fmt::format("All {} steps are proved.", proof.steps.size())};
   for (const auto& [query, missing] : proof.goals) {
     std::vector<std::string> terms;
-    for (const Expression& term : missing) terms.push_back(to_text(graph, term));
-    const std::string name = to_text(graph, query);
+    for (const Expression& term : missing) terms.push_back(say.formula(term));
+    const std::string name = say.formula(query);
     if (missing.empty()) {
       remarks.push_back(fmt::format("What is proved brings {} to known terms.", name));
     } else {
-      remarks.push_back(fmt::format("What is proved does not bring {} to known terms{}.", name,
-                                    terms == std::vector{name} ? "" : fmt::format(": {} {}", listed(terms), terms.size() == 1 ? "remains" : "remain")));
+      remarks.push_back(
+          fmt::format("What is proved does not bring {} to known terms{}.", name,
+                      terms == std::vector{name}
+                          ? ""
+                          : fmt::format(": {} {}", listed(terms), terms.size() == 1 ? "remains" : "remain")));
     }
   }
   return remarks;

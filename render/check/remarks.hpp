@@ -1,18 +1,29 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include <docalc/proofs/check/checker.hpp>
 #include <docalc/render/style.hpp>
 
-/// What every form of a check's report says, in plain sentences.
+/// What every form of a check's report says, in sentences.
 namespace docalc {
+
+/// How the parts of a sentence are set: as plain text, or in a page's markup.
+struct Phrasing {
+  Graph graph;
+  std::function<std::string(std::string_view)> text;
+  std::function<std::string(const Expression&)> formula;
+  std::function<std::string(const Separation&)> separation;
+
+  static Phrasing plain(const Graph& graph);
+};
 
 /// "step 3 is false"
 std::string step_headline(const CheckedProof& proof, std::size_t step);
 /// Why a step is not ok, and what would be right.
-std::vector<std::string> step_remarks(const Graph& graph, const CheckedProof& proof, std::size_t step);
+std::vector<std::string> step_remarks(const Phrasing& say, const CheckedProof& proof, std::size_t step);
 /// The part of the source that a step's remarks are about.
 Span fault_span(const CheckedProof& proof, std::size_t step);
 /// "rule 2", "false", "rule 2, not rule 3"
@@ -20,11 +31,10 @@ std::string step_label(const CheckedProof& proof, std::size_t step);
 Ink ink_of(StepVerdict verdict);
 Ink ink_of(ProofVerdict verdict);
 
-
 /// "rule 2: Y _||_ X without edges out of X", or "step 3".
-std::string inference_ground(const Graph& graph, const Step& inference);
+std::string inference_ground(const Phrasing& say, const Step& inference);
 
 /// "1 of its 7 steps is false.", and whether it answers its queries.
-std::vector<std::string> proof_remarks(const Graph& graph, const CheckedProof& proof);
+std::vector<std::string> proof_remarks(const Phrasing& say, const CheckedProof& proof);
 
 }  // namespace docalc

@@ -1,0 +1,36 @@
+#include <docalc/proofs/derive.hpp>
+#include <docalc/symbolic/print.hpp>
+#include <doctest/doctest.h>
+
+#include "checking.hpp"
+#include "support/worlds.hpp"
+
+using namespace docalc;
+using namespace docalc::test;
+
+TEST_CASE("counterfactual derivations check, step by step and in one leap") {
+  Random random(3);
+  for (int found = 0; found < 150;) {
+    const Graph graph = random_graph(random, 3 + below(random, 4));
+    Term term{{random_counterfactual(random, graph)}};
+    if (below(random, 2) == 0)
+      (below(random, 2) == 0 ? term.outcomes : term.observations)
+          .push_back(random_counterfactual(random, graph));
+    if (!term.is_counterfactual()) continue;
+    const Answer answer = derive(graph, {.experiments = true}, Expression::term(term));
+    if (!answer.identification) continue;
+    ++found;
+    std::string text =
+        to_text(graph, answer.query) + " = " + to_text(graph, answer.identification->written_out().right());
+    for (const Chain& chain : answer.identification->derivation) {
+      if (!chain.steps().empty()) text += "\n\n" + to_text(graph, chain.start());
+      for (const Step& step : chain.steps()) text += "\n = " + to_text(graph, step.gives());
+    }
+    const Source source("proof", text);
+    const CheckedProof proof = check_proof(graph, read_proof({source, source.all()}, 1, graph));
+    for (std::size_t i = 0; i < proof.steps.size(); ++i) {
+      INFO(to_text(graph, proof.left(i)), " = ", to_text(graph, proof.right(i)));
+      CHECK(proof.steps[i].verdict == StepVerdict::ok);
+    }
+  }
+}
