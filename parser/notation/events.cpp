@@ -95,7 +95,8 @@ unsigned EventWriter::unused_primes(Node variable, Range body) const {
   for (std::size_t i = body.begin; i < body.end; ++i) {
     if (!tokens_[i].is_name()) continue;
     const Mention name = mention(i, true);
-    if (name.variable == variable && !name.is_label && !tokens_[name.range.end].is("=")) primes = std::max(primes, name.primes + 1);
+    if (name.variable == variable && !name.is_label && !tokens_[name.range.end].is("="))
+      primes = std::max(primes, name.primes + 1);
   }
   return primes;
 }
@@ -138,8 +139,7 @@ void EventWriter::write(Range range, bool in_world, int depth) {
   std::size_t position = 0;
   for (std::size_t i = range.begin; i < range.end;) {
     const Token& token = tokens_[i];
-    const bool acts =
-        token.is_any({"do", "Do", "DO"}) && tokens_[i + 1].is_round_or_square();
+    const bool acts = token.is_any({"do", "Do", "DO"}) && tokens_[i + 1].is_round_or_square();
     if (acts && tokens_[i + 1].partner != Token::unmatched) {
       add(in_world ? "" : "do(", {i, i + 2});
       write(tokens_.inside(i + 1), in_world, depth + 1);
@@ -176,7 +176,7 @@ std::size_t EventWriter::event(std::size_t at, std::optional<std::size_t> positi
     }
   } else if (name.is_label) {
     value = name;
-    value->world = {};
+    value->world.reset();
   } else if (position && !name.variable &&
              (tokens_[at].is(Kind::number) || letters(name).find(',') == std::string::npos)) {
     if (*position >= treatments_.size()) {
@@ -197,22 +197,22 @@ std::size_t EventWriter::event(std::size_t at, std::optional<std::size_t> positi
     } else if (name.variable && !quoted && !tokens_[value->range.begin].is(Kind::number) &&
                names_.spells(value->text, *name.variable)) {
       name.primes = value->primes;
-      if (position && !value->world.empty()) name.world = std::exchange(value->world, {});
+      if (position && value->world) name.world = std::exchange(value->world, std::nullopt);
     } else {
       const bool is_number = !quoted && Rational::parse(value->text);
-constant = primed(is_number ? value->text : in_quotes(value->text), value->primes);
+      constant = primed(is_number ? value->text : in_quotes(value->text), value->primes);
     }
-    if (!value->world.empty()) {
+    if (value->world) {
       throw InputError({source_, tokens_.span(value->range)},
                        "only a world can set a variable to its own counterfactual",
                        "An example: Y[X=1, M=M[X=0]].");
     }
   }
   add(name.variable ? to_text(graph, Symbol{*name.variable, name.primes}) : symbol(name), name.range);
-  if (!name.world.empty()) {
-    add("[", name.world);
-    write(name.world, true, depth + 1);
-    add("]", name.world);
+  if (name.world) {
+    add("[", *name.world);
+    write(*name.world, true, depth + 1);
+    add("]", *name.world);
   }
   if (!constant.empty()) add('=' + constant, value->range);
   return end;

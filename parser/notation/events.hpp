@@ -17,10 +17,10 @@ using Pieces = std::vector<Piece>;
 /// A name with all that hangs on it: x', v_{12}, Y^{a=1}, Y(1).
 struct Mention {
   std::optional<Node> variable;
-  std::string text;      ///< As it is spelt, with a subscript that is part of it.
+  std::string text;       ///< As it is spelt, with a subscript that is part of it.
   bool is_label = false;  ///< Such as x_1, where the graph has only X: one of its values.
   unsigned primes = 0;
-  Range world;
+  std::optional<Range> world;  ///< The world of M[] sets nothing, and is still one.
   Range range;
 };
 
@@ -29,7 +29,8 @@ struct Mention {
 class EventWriter {
  public:
   /// A bare value in a world, as in Y(1), is one of the first treatment, and a second one of the second.
-  EventWriter(Source source, const Tokens& tokens, const Names& names, const std::vector<Node>& treatments, Pieces& out)
+  EventWriter(Source source, const Tokens& tokens, const Names& names, const std::vector<Node>& treatments,
+              Pieces& out)
       : source_(std::move(source)), tokens_(tokens), names_(names), treatments_(treatments), out_(out) {}
 
   Mention mention(std::size_t at, bool may_have_world) const;
@@ -45,7 +46,7 @@ class EventWriter {
   void write(Range range, bool in_world, int depth);
   std::size_t event(std::size_t at, std::optional<std::size_t> position, int depth);
   unsigned unused_primes(Node variable, Range body) const;
-std::string spelling(Range range) const;
+  std::string spelling(Range range) const;
   std::string letters(const Mention& name) const;
   void add(std::string text, Range origin) { out_.push_back({std::move(text), tokens_.span(origin)}); }
 

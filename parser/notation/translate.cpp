@@ -21,9 +21,13 @@ bool is_starred(const Tokens& tokens, std::size_t head) {
 
 class Translator {
  public:
-  Translator(const Source& source, const Tokens& tokens, const Names& names, const std::vector<Node>& treatments,
-             bool has_stars)
-      : source_(source), tokens_(tokens), names_(names), has_stars_(has_stars), events_(source, tokens, names, treatments, out_) {}
+  Translator(const Source& source, const Tokens& tokens, const Names& names,
+             const std::vector<Node>& treatments, bool has_stars)
+      : source_(source),
+        tokens_(tokens),
+        names_(names),
+        has_stars_(has_stars),
+        events_(source, tokens, names, treatments, out_) {}
 
   Pieces run(Range range) && {
     expression(range, 0);
@@ -60,7 +64,9 @@ class Translator {
         const Mention name = events_.mention(i, false);
         // In quotes, a variable called P or E does not start a term.
         const bool is_head = name.variable && is_term_head(names_.graph().name(*name.variable));
-        add(is_head ? in_quotes(names_.graph().name(*name.variable)) + std::string(name.primes, '\'') : events_.symbol(name), i);
+        add(is_head ? in_quotes(names_.graph().name(*name.variable)) + std::string(name.primes, '\'')
+                    : events_.symbol(name),
+            i);
         add(" ", i);
         i = name.range.end;
       } else {
@@ -89,9 +95,11 @@ class Translator {
       return next;
     }
     // y0's Sum[Z](...) is a call, which ends with its bracket.
-    const bool is_call = tokens_[at + 1].is("[") && tokens_[next].is("(") && tokens_[next].partner < range.end;
+    const bool is_call =
+        tokens_[at + 1].is("[") && tokens_[next].is("(") && tokens_[next].partner < range.end;
     add(is_call ? "(sum_{" : "sum_{", at);
-    out_.push_back({events_.indices(indices, {next, range.end}) + "} ", indices.empty() ? tokens_[at].span : tokens_.span(indices)});
+    out_.push_back({events_.indices(indices, {next, range.end}) + "} ",
+                    indices.empty() ? tokens_[at].span : tokens_.span(indices)});
     if (!is_call) return next;
     const std::size_t end = bracketed(next, depth);
     add(") ", end - 1);
@@ -110,7 +118,8 @@ class Translator {
     } while (integrals.size() == 1 && is_differential(tokens_, at, names_));
     const std::size_t piece = integrals.back().piece;
     const bool has_body = piece + 1 < out_.size();
-    out_[piece].text = fmt::format("{}sum_{{{}}} {}", has_body ? "(" : "", fmt::join(symbols, ", "), has_body ? "(" : "");
+    out_[piece].text =
+        fmt::format("{}sum_{{{}}} {}", has_body ? "(" : "", fmt::join(symbols, ", "), has_body ? "(" : "");
     if (has_body) add(")) ", first);
     integrals.pop_back();
     return at;
@@ -140,7 +149,9 @@ class Translator {
 
   std::size_t term(std::size_t head, std::size_t open, int depth) {
     if (!is_term_head(tokens_[head].text)) {
-      refuse({head, head + 1}, fmt::format("expected a term, such as P(Y | do(X)), and found {}", source_.text(tokens_[head].span)),
+      refuse({head, head + 1},
+             fmt::format("expected a term, such as P(Y | do(X)), and found {}",
+                         source_.text(tokens_[head].span)),
              "A term starts with P, Pr, p, f or E.");
     }
     if (tokens_[open].partner == Token::unmatched) refuse({open, open + 1}, "this bracket is never closed");
@@ -155,7 +166,8 @@ class Translator {
       source_population(inside, joint);
     } else {
       if (is_starred(tokens_, head) && !has_stars_)
-        refuse({head, open}, "P* stands for a second population, which this graph lacks", "Add an indicator: S [transport].");
+        refuse({head, open}, "P* stands for a second population, which this graph lacks",
+               "Add an indicator: S [transport].");
       events_.write(inside);
     }
     if (!lower.empty() && !names_own_variables(lower, inside)) {
@@ -183,7 +195,8 @@ class Translator {
     NodeSet named = graph.marks().transport;
     for (std::size_t begin = bar + 1, end = begin; begin < inside.end; begin = ++end) {
       while (end < inside.end && !tokens_[end].is(",")) end = tokens_.after(end);
-      if (const auto variable = events_.mention(begin, false).variable; variable && named.contains(*variable)) {
+      if (const auto variable = events_.mention(begin, false).variable;
+          variable && named.contains(*variable)) {
         named.erase(*variable);
         continue;
       }
@@ -212,8 +225,9 @@ class Translator {
       for (std::size_t j = bar_in(inside); j < inside.end; j = tokens_.after(j)) {
         if (!tokens_[j].is_any({"|", ","})) continue;
         const Mention name = events_.mention(j + 1, true);
-        const bool is_capital = name.variable && name.text.front() == names_.graph().name(*name.variable).front();
-        if (is_capital && name.world.empty() && !tokens_[name.range.end].is("=")) random.insert(*name.variable);
+        const bool is_capital =
+            name.variable && name.text.front() == names_.graph().name(*name.variable).front();
+        if (is_capital && !name.world && !tokens_[name.range.end].is("=")) random.insert(*name.variable);
       }
       i = std::max(i, inside.end);
     }
@@ -224,16 +238,19 @@ class Translator {
   std::size_t outer_mean(std::size_t head, Range lower, std::size_t open, int depth) {
     const Range inside = tokens_.inside(open);
     const Range body{inside.begin, bar_in(inside)};
-    const Range conditions = body.end < inside.end ? Range{body.end, inside.end} : Range{bar_in(lower), lower.end};
+    const Range conditions =
+        body.end < inside.end ? Range{body.end, inside.end} : Range{bar_in(lower), lower.end};
     std::string over = events_.indices({lower.begin, bar_in(lower)}, body);
     if (over.empty()) {
       std::set<Node> random = random_conditions(body);
       for (std::size_t i = conditions.begin; i < conditions.end; ++i) {
         if (tokens_[i].variable) random.erase(*tokens_[i].variable);
       }
-      for (const Node node : random) over += (over.empty() ? "" : ", ") + quoted_if_needed(names_.graph().name(node));
+      for (const Node node : random)
+        over += (over.empty() ? "" : ", ") + quoted_if_needed(names_.graph().name(node));
     }
-    if (over.empty()) refuse({head, open + 1}, "which variables does this mean average over?", "Name them, as in E_Z[...].");
+    if (over.empty())
+      refuse({head, open + 1}, "which variables does this mean average over?", "Name them, as in E_Z[...].");
     add("(sum_{" + over + "} (", head);
     expression(body, depth + 1);
     add(") P(" + over, head);
@@ -256,7 +273,8 @@ class PlainText {
   explicit PlainText(const Pieces& pieces) {
     for (const auto& [text, origin] : pieces) {
       if (text.empty()) continue;
-      const bool would_join = !text_.empty() && std::string_view("([{ ").find(text_.back()) == std::string_view::npos &&
+      const bool would_join = !text_.empty() &&
+                              std::string_view("([{ ").find(text_.back()) == std::string_view::npos &&
                               (word_character(text) > 0 || text.front() == '"' || text == "|");
       if (would_join) text_ += ' ';
       starts_.push_back(text_.size());
@@ -273,7 +291,8 @@ class PlainText {
 
  private:
   Span origin_at(std::size_t offset) const {
-    return origins_[static_cast<std::size_t>(std::ranges::upper_bound(starts_, offset) - starts_.begin()) - 1];
+    return origins_[static_cast<std::size_t>(std::ranges::upper_bound(starts_, offset) - starts_.begin()) -
+                    1];
   }
 
   std::string text_;
@@ -283,7 +302,8 @@ class PlainText {
 
 }  // namespace
 
-FormulaReader::FormulaReader(Source source, const Tokens& tokens, const Names& names, std::vector<Node> treatments)
+FormulaReader::FormulaReader(Source source, const Tokens& tokens, const Names& names,
+                             std::vector<Node> treatments)
     : source_(std::move(source)), tokens_(tokens), names_(names), treatments_(std::move(treatments)) {
   std::set<Node> numbered;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
@@ -298,7 +318,8 @@ FormulaReader::FormulaReader(Source source, const Tokens& tokens, const Names& n
 
 Resolved FormulaReader::read(Range range, const Surroundings& around) const {
   const Pieces pieces = Translator(source_, tokens_, names_, treatments_, has_stars_).run(range);
-  if (pieces.empty()) throw InputError({source_, tokens_.span(range)}, "expected a term, such as P(Y | do(X))");
+  if (pieces.empty())
+    throw InputError({source_, tokens_.span(range)}, "expected a term, such as P(Y | do(X))");
   return parse(pieces, around);
 }
 
