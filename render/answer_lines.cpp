@@ -36,6 +36,7 @@ Family family_of(Reason reason) {
 
 std::string lemma_citation(const std::set<std::size_t>& lemmas) {
   std::vector<std::string> numbers;
+  numbers.reserve(lemmas.size());
   for (const std::size_t index : lemmas) numbers.push_back(std::to_string(index + 1));
   return fmt::format("{} {}", numbers.size() == 1 ? "lemma" : "lemmas", listed(numbers, SIZE_MAX));
 }

@@ -71,6 +71,7 @@ std::string formula_lines(const std::string& lead, std::string_view formula,
                           const std::vector<std::string>& marked, const Style& style) {
   const std::vector<Word> words = words_of(formula);
   std::vector<Stretch> stretches;
+  stretches.reserve(words.size());
   for (std::size_t i = 0; i < words.size(); ++i) {
     stretches.push_back({static_cast<double>(display_width(words[i].text) + 1),
                          i == 0 ? 0 : cost_between(words[i - 1], words[i])});

@@ -65,6 +65,7 @@ void AnswerWriter::premises(const Knowledge& knowledge, std::span<const Answer> 
   }
   if (knowledge.is_plain(diagram_.graph)) return;
   std::vector<std::string> known;
+  known.reserve(knowledge.distributions.size() + 1);
   for (const Shape& shape : knowledge.distributions) known.push_back(math(Expression::term(Term::of(shape))));
   if (knowledge.experiments) known.emplace_back("every experiment");
   page_.paragraph(fmt::format("What is known: {}.", listed(known, SIZE_MAX)));
@@ -95,6 +96,7 @@ void AnswerWriter::answer(const Answer& answer) {
   if (answer.hedge) hedge(*answer.hedge);
   if (answer.remedies.empty()) return;
   std::vector<std::string> items;
+  items.reserve(answer.remedies.size());
   for (const Remedy& remedy : answer.remedies) items.push_back(page_.text(remedy.text));
   page_.paragraph(page_.text(remedies_title));
   page_.list(items);
