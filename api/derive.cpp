@@ -5,11 +5,17 @@
 namespace docalc {
 
 Outcome DeriveResult::outcome() const {
+  if (across) return across->outcome();
   const bool open = std::ranges::count(answers, Status::unknown, &Answer::status) > 0;
   return open ? Outcome::undecided : Outcome::answered;
 }
 
 DeriveResult derive(const Problem& problem, const DeriveOptions& options) {
+  if (is_class(problem)) {
+    const auto in_member = [&](const Problem& member) { return Report::of(derive(member, options)); };
+    const bool every_member = options.witness || !options.use.empty() || !options.avoid.empty();
+    return {.problem = problem, .across = across_class(problem, in_member, {.every_member = every_member})};
+  }
   const Graph& graph = problem.graph();
   const SearchSettings settings{options.budget, named_nodes(graph, options.use, "--use"),
                                 named_nodes(graph, options.avoid, "--avoid"), options.alternatives,

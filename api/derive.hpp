@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <docalc/api/equivalence.hpp>
 #include <docalc/api/outcome.hpp>
 #include <docalc/api/problem.hpp>
 #include <docalc/api/witness.hpp>
@@ -26,6 +27,7 @@ struct DeriveResult {
   std::vector<Answer> answers;  ///< One for each query.
   /// Empty unless they were asked for; then one for each answer, where it could be built.
   std::vector<std::optional<Witness>> witnesses;
+  std::optional<ClassResult> across;  ///< In place of the answers, for a graph with undirected edges.
 
   Outcome outcome() const;
 };

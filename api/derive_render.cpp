@@ -38,6 +38,10 @@ std::string proof_file(std::span<const DeriveResult> results, const Style& style
   std::string proofs;
   for (const auto& result : results) {
     const Problem& problem = result.problem;
+    if (result.across)
+      throw InputError(
+          fmt::format("a proof is about one graph, but {} has undirected edges", problem.source.name()),
+          "Give each a direction; docalc graph equivalence --members lists the ways.");
     const std::string own = premises_text(problem.diagram, problem.knowledge, problem.data_files);
     if (!premises.empty() && own != premises) {
       throw InputError(
@@ -70,6 +74,8 @@ std::string render_document(std::span<const DeriveResult> results, Format format
     if (results.size() > 1) page->title(page->text(problem.source.name()));
     AnswerWriter writer(*page, problem.diagram);
     writer.premises(problem.knowledge, result.answers);
+    if (result.across)
+      page->verbatim(render(*result.across, Format::text, {.width = 80, .detail = style.detail}));
     for (std::size_t i = 0; i < result.answers.size(); ++i) {
       writer.answer(result.answers[i]);
       if (wants_witness(result, i)) page->verbatim(witness_text(result, i, {.width = 80}));
@@ -80,6 +86,7 @@ std::string render_document(std::span<const DeriveResult> results, Format format
 
 std::string render(const DeriveResult& result, Format format, const Style& style) {
   if (format != Format::json && format != Format::text) return render_document({&result, 1}, format, style);
+  if (result.across) return render(*result.across, format, style);
   std::string text;
   for (std::size_t i = 0; i < result.answers.size(); ++i) {
     if (format == Format::json) {

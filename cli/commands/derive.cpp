@@ -11,7 +11,7 @@ namespace {
 
 struct Arguments {
   std::vector<std::string> files;
-  ProblemOptions problem;
+  ProblemOptions problem{.undirected = Undirected::allowed};
   DeriveOptions derive;
   bool brief = false;
   bool paper = false;

@@ -51,6 +51,18 @@ class TextTest(ProgramTest):
         self.assertIn("one at a time", done.stderr)
         self.assertEqual(done.stdout, "")
 
+    def test_an_equivalence_class_has_a_page_but_no_proof_file(self):
+        text = "pdag { X -- Y } query P(Y | do(X))"
+        for form in ("latex", "markdown", "html"):
+            self.assertIn("P(Y)", self.derive(text, "--format", form, code=3))
+        self.assertEqual(self.derive(text, "--format", "proof", code=2), "")
+
+    def test_a_witness_is_in_every_format(self):
+        for form in ("text", "json", "latex", "markdown", "html"):
+            self.assertIn(
+                " xor ", self.derive("dag { X -> Y  X <-> Y } query P(Y | do(X))", "--witness", "--format", form)
+            )
+
     def test_a_bad_file_leaves_the_output_as_it_was(self):
         self.write("out.tex", "old")
         self.run_docalc("derive", EXAMPLES[0], self.write("bad", "dag {"), "--format", "latex", "-o", "out.tex", code=2)
