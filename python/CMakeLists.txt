@@ -1,0 +1,29 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
+pybind11_add_module(_core NO_EXTRAS ${sources})
+target_link_libraries(_core PRIVATE docalc::api)
+target_compile_definitions(_core PRIVATE DOCALC_VERSION="${PROJECT_VERSION}")
+
+# With links to the Python files beside the module, this build folder can go on PYTHONPATH.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/docalc)
+set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package})
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/docalc docalc/*.py)
+foreach(module IN LISTS modules)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/docalc/${module} ${package}/${module} SYMBOLIC)
+endforeach()
+
+if(SKBUILD)
+  install(TARGETS _core DESTINATION docalc COMPONENT python)
+  install(TARGETS docalc DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+endif()
+
+if(DOCALC_TESTS)
+  enable_testing()
+  add_test(NAME python COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider python/tests
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(python PROPERTIES
+    ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};DOCALC=$<TARGET_FILE:docalc>")
+endif()

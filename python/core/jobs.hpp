@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include <docalc/api/report.hpp>
+
+#include "arguments.hpp"
+
+namespace docalc::python {
+
+/// Runs the job that the command line has under this name, such as "derive" or "graph adjust".
+Report run_job(const std::string& name, Arguments arguments);
+
+}  // namespace docalc::python

@@ -1,0 +1,78 @@
+"""Lends the columns of a data frame, or of a mapping of arrays, to the engine. It imports neither pandas nor NumPy."""
+
+import math
+import os
+from array import array
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any, Protocol, TypeAlias
+
+from ._results import Sample
+
+Column: TypeAlias = tuple[Any, list[str]]
+"""An array of numbers, and the labels that they index if there are any."""
+
+
+class Frame(Protocol):
+    def items(self) -> Iterable[tuple[Any, Any]]: ...
+
+
+Data: TypeAlias = str | os.PathLike[str] | Frame | Sample
+
+
+def can_be_lent(values: Any) -> bool:
+    try:
+        view = memoryview(values)
+    except (TypeError, ValueError, BufferError):
+        return False
+    is_masked = hasattr(values, "mask")
+    return view.ndim == 1 and view.contiguous and view.format in list("dfqlihbB?") and not is_masked
+
+
+def coded(codes: Any, labels: Iterable[object]) -> Column:
+    """Without any label, the codes for missing values would be read as numbers."""
+    return codes, [str(label) for label in labels] or [""]
+
+
+def from_series(series: Any) -> Column:
+    dtype = series.dtype
+    if dtype.name == "category":
+        return coded(from_array(series.cat.codes.to_numpy())[0], series.cat.categories)
+    if dtype.kind in "fiub":
+        is_nullable = hasattr(dtype, "na_value")
+        return from_array(series.to_numpy("float64", na_value=math.nan) if is_nullable else series.to_numpy())
+    try:
+        return coded(*series.factorize())
+    except TypeError:  # Cells such as lists have no hash.
+        return coded(*series.astype(str).factorize())
+
+
+def from_array(values: Any) -> Column:
+    if can_be_lent(values):
+        return values, []
+    if getattr(values, "ndim", 1) != 1:
+        raise TypeError("a column must have one dimension")
+    if getattr(getattr(values, "dtype", None), "kind", "O") in "fiub" and not hasattr(values, "mask"):
+        return values.astype("float64"), []
+    cells = values.tolist() if hasattr(values, "tolist") else list(values)
+    if all(cell is None or isinstance(cell, Real) for cell in cells):
+        return array("d", [math.nan if cell is None else cell for cell in cells]), []
+    codes: dict[str, int] = {}
+    return coded(array("q", [-1 if cell is None else codes.setdefault(str(cell), len(codes)) for cell in cells]), codes)
+
+
+def columns_of(frame: Any) -> tuple[list[tuple[str, Any, list[str]]], list[str]]:
+    """The columns, and the names of those that pandas calls categorical."""
+    if isinstance(frame, Sample):
+        frame = frame.columns
+    if not hasattr(frame, "items"):
+        raise TypeError(f"data are a path, a data frame or a mapping of arrays, not a {type(frame).__name__}")
+    columns, categorical = [], []
+    for name, values in frame.items():
+        if isinstance(values, str | bytes) or not hasattr(values, "__iter__"):
+            raise TypeError(f"the column {name} is a {type(values).__name__}, not an array")
+        is_series = hasattr(values, "factorize") and hasattr(values, "index")
+        columns.append((str(name), *(from_series(values) if is_series else from_array(values))))
+        if is_series and values.dtype.name == "category" and values.cat.categories.dtype.kind in "fiu":
+            categorical.append(str(name))
+    return columns, categorical

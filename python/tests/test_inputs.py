@@ -1,0 +1,110 @@
+"""A graph or a data set gives the same answer in whatever form it comes."""
+
+import array
+import subprocess
+import sys
+from pathlib import Path
+
+import docalc
+import pytest
+
+GRAPH = "dag { Z -> X -> Y  Z -> Y }"
+EFFECT = "E[Y | do(X=1)] - E[Y | do(X=0)]"
+
+
+def test_graphs_as_text_paths_and_edges(tmp_path):
+    text = "dag { X -> M -> Y  X <-> Y }"
+    (tmp_path / "g.dagitty").write_text(text)
+    forms = [
+        "X -> M -> Y; X <-> Y",
+        tmp_path / "g.dagitty",
+        str(tmp_path / "g.dagitty"),
+        [("X", "M"), ["Y", "<-", "M"], ("X", "<->", "Y")],
+        docalc.dag(zip("XM", "MY", strict=True), [("X", "Y")]),
+        docalc.graph.convert(text),
+    ]
+    for form in forms:
+        assert repr(docalc.derive(form, "P(Y | do(X))")) == repr(docalc.derive(text, "P(Y | do(X))"))
+
+
+def test_any_name_survives_an_edge_list():
+    names = ['a "b"', "back\\slash\\", "x -> y", "}", "# no remark", "größe", 7]
+    assert set(docalc.graph.convert(list(zip(names, names[1:], strict=False))).nodes) == set(map(str, names))
+
+
+def test_networkx_graphs_keep_their_marks():
+    networkx = pytest.importorskip("networkx")
+    graph = networkx.MultiDiGraph([("X", "Y"), ("U", "X"), ("U", "Y")])
+    graph.add_edge("X", "Y", bidirected=True)
+    graph.add_nodes_from(
+        [("U", {"observed": "no"}), ("X", {"exposure": True, "pos": (0, 1)}), ("Y", {"outcome": True}), "Alone"]
+    )
+    read = docalc.graph.convert(graph)
+    assert (read.nodes, read.latent, read.bidirected) == (["Alone", "U", "X", "Y"], ["U"], [["X", "Y"]])
+    assert 'pos="0,-1"' in repr(read)
+    assert docalc.derive(graph).query == "P(Y | do(X))"
+    with pytest.raises(ValueError, match="same name"):
+        docalc.dag(networkx.DiGraph([(1, "1")]))
+
+
+def value(data, query=EFFECT):
+    return docalc.eval(GRAPH, query, data=data).value
+
+
+def test_arrays_of_every_kind(rows):
+    import numpy
+
+    expected = value(rows)
+    assert abs(expected - 2) < 0.1
+    for kind in "float64 float32 float16 int32 int16 int8 uint8 uint16 uint64 >i4 >f8 object U3".split():
+        assert value({name: column.astype(kind) for name, column in rows.items()}) == expected, kind
+    for change in (list, iter, lambda column: array.array("q", column), lambda column: numpy.repeat(column, 2)[::2]):
+        assert value({name: change(column) for name, column in rows.items()}) == expected
+    assert value(rows | {"X": rows["X"] == 1}) == expected
+    masked = numpy.ma.masked_array(rows["Y"], numpy.arange(3000) < 100)
+    assert value(rows | {"Y": masked}) == value({name: column[100:] for name, column in rows.items()})
+
+
+def test_frames_of_every_kind_match_their_csv(rows, tmp_path):
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame(rows)
+    frame["Z"] = frame["Z"].map({0: "low", 1: "mid", 2: "high"})
+    frame.loc[:9, "Z"] = None
+    frame.to_csv(tmp_path / "d.csv", index=False)
+    expected = value(tmp_path / "d.csv")
+    unused = {"when": pandas.Timestamp("2020-01-01"), "tags": [[1]] * len(frame), "nothing": None}
+    for form in (
+        frame,
+        frame.convert_dtypes(),
+        frame.astype("category"),
+        frame.assign(**unused),
+        frame[::-1],
+        frame.to_dict("list"),
+    ):
+        assert value(form) == expected
+    from_file, from_frame = (
+        docalc.estimate(GRAPH, EFFECT, data=data, method="aipw") for data in (tmp_path / "d.csv", frame)
+    )
+    assert from_frame.estimate == pytest.approx(from_file.estimate)
+    assert from_frame.rows_used == len(frame) - 10
+
+
+def test_a_frames_arrays_are_lent_and_not_copied(rows):
+    pandas, numpy = pytest.importorskip("pandas"), pytest.importorskip("numpy")
+    frame = pandas.DataFrame(rows).astype({"Y": "float64"})
+    for name, lent, _ in docalc._data.columns_of(frame)[0]:
+        assert numpy.shares_memory(lent, frame[name].to_numpy())
+
+
+def test_an_array_is_free_again_once_the_result_is_gone():
+    column = array.array("d", [0, 1, 1, 0])
+    assert docalc.eval("dag { X }", "P(X=1)", data={"X": column}).value == 0.5
+    column.append(1)
+
+
+def test_neither_pandas_nor_networkx_is_imported():
+    script = (
+        "import sys, docalc; docalc.eval([('X', 'Y')], 'P(Y | do(X))', data={'X': [0, 1], 'Y': ['a', 'b']});"
+        "assert not {'pandas', 'networkx', 'numpy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parent)
