@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include <docalc/api/bounds.hpp>
 #include <docalc/api/check.hpp>
 #include <docalc/api/derive.hpp>
 #include <docalc/api/discover.hpp>
@@ -35,11 +36,18 @@ void read(Arguments& given, CheckOptions& options) {
   given.read("proof", options.proof, "budget", options.budget, "explain", options.explain);
 }
 void read(Arguments& given, CountOptions& options) {
-  given.read("data", options.data, "weight", options.weight, "categorical", options.categorical);
+  given.read("data", options.data, "weight", options.weight, "categorical", options.categorical, "cut",
+             options.cuts);
 }
 void read(Arguments& given, EvalOptions& options) {
   read(given, options.counts);
   given.read("floating", options.floating, "brief", options.brief, "samples", options.samples, "seed",
+             options.seed);
+}
+void read(Arguments& given, BoundsOptions& options) {
+  read(given, options.counts);
+  given.read("increasing", options.increasing, "decreasing", options.decreasing, "witness", options.models,
+             "symbolic", options.symbolic, "bootstrap", options.bootstrap, "level", options.level, "seed",
              options.seed);
 }
 void read(Arguments& given, SimulateOptions& options) {
@@ -168,6 +176,7 @@ Report run_job(const std::string& name, Arguments arguments) {
       {"check", job(check)},
       {"check files", check_files_job},
       {"eval", job(eval)},
+      {"bounds", job(bounds)},
       {"simulate", job(simulate)},
       {"estimate", estimate_job},
       {"discover", discover_job},

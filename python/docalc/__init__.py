@@ -11,10 +11,11 @@ from . import graph
 from ._core import version as __version__
 from ._errors import Error, InputError, Undecided
 from ._graphs import dag
-from ._jobs import check, check_files, derive, discover, estimate, eval, simulate
-from ._results import Check, Derivation, Estimate, Evaluation, Record, Result, Sample
+from ._jobs import bounds, check, check_files, derive, discover, estimate, eval, simulate
+from ._results import Bounds, Check, Derivation, Estimate, Evaluation, Record, Result, Sample
 
 __all__ = [
+    "Bounds",
     "Check",
     "Derivation",
     "Error",
@@ -26,6 +27,7 @@ __all__ = [
     "Sample",
     "Undecided",
     "__version__",
+    "bounds",
     "check",
     "check_files",
     "dag",

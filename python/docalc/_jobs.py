@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from ._call import Names, Queries, Text, path_of, run
 from ._data import Data
 from ._graphs import Graph
-from ._results import Check, Derivation, Diagram, Estimate, Evaluation, Sample
+from ._results import Bounds, Check, Derivation, Diagram, Estimate, Evaluation, Sample
 
 
 def derive(
@@ -76,6 +76,7 @@ def eval(
     weight: str | None = None,
     categorical: Names | None = None,
     latent: Names | None = None,
+    cut: Queries | None = None,
     floating: bool = False,
     brief: bool = False,
     samples: int | None = None,
@@ -85,7 +86,7 @@ def eval(
 
     `data` is a CSV file, a data frame or a mapping of arrays; a list of them serves the known distributions in their
     order. `weight` names a column of counts. `floating` trades fractions for speed. `samples` and `seed` are for a
-    model that needs Monte Carlo.
+    model that needs Monte Carlo. `cut`, such as "age=40,60", reads a numeric column as groups.
     """
     return Evaluation(run("eval", locals()))
 
@@ -157,3 +158,29 @@ def discover(
     `bootstrap` resamples give each edge's ``stability``. "icp" needs a `target` and an `environment` column.
     """
     return Diagram(run("discover", locals()))
+
+
+def bounds(
+    graph: Graph,
+    query: Queries | None = None,
+    *,
+    data: Data | Sequence[Data] | None = None,
+    model: Text | None = None,
+    weight: str | None = None,
+    categorical: Names | None = None,
+    cut: Queries | None = None,
+    latent: Names | None = None,
+    increasing: Queries | None = None,
+    decreasing: Queries | None = None,
+    witness: bool = False,
+    symbolic: bool = False,
+    bootstrap: int | None = None,
+    level: float | None = None,
+    seed: int | None = None,
+) -> Bounds:
+    """The range of values that the graph and the data (or the model) allow for each query. Data come as in `eval`.
+
+    `increasing` and `decreasing` assume that arrows such as "Z -> X" are monotone. `witness` adds the models that
+    attain the ends, `symbolic` their formulas, and `bootstrap` an interval for sampling error.
+    """
+    return Bounds(run("bounds", locals()))

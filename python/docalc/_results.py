@@ -207,6 +207,27 @@ class Evaluation(Result):
         return self.rows[0].value if self.rows else None
 
 
+class Bounds(Result):
+    """What `bounds` says. A query with free symbols has `rows`, each with its own ends."""
+
+    _ends = (
+        "lower",
+        "upper",
+        "alternatives.lower",
+        "alternatives.upper",
+        "broken.observed",
+        "models.lower.table",
+        "models.upper.table",
+    )
+    _exact = (*_ends, *(f"rows.{path}" for path in _ends), "data.total_weight")
+
+    query: str
+    lower: Fraction | None
+    upper: Fraction | None
+    sharp: bool | None
+    rows: list[Record] | None
+
+
 class Estimate(Result):
     """What `estimate` says. The numbers are None if the query is not identified, or is a table or a curve of `rows`."""
 

@@ -167,3 +167,9 @@ def test_a_learnt_graph_serves_the_next_job(rows):
     assert "<svg" in learnt._repr_html_()
     assert docalc.derive(learnt, "P(Y | do(X))").formula == "sum_{Z} P(Y | X, Z) P(Z)"
     assert docalc.graph.test("Z -> X -> Y", rows).tests[0].p_value < 1e-6
+
+
+def test_bounds_are_fractions():
+    result = docalc.bounds(BOW, "P(Y=1 | do(X=1))", data={"X": [0, 1, 1], "Y": [0, 0, 1]}, witness=True)
+    assert (result.lower, result.upper, result.sharp) == (Fraction(1, 3), Fraction(2, 3), True)
+    assert all(sum(row) == 1 for variable in result.models.lower for row in variable.table)
