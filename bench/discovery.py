@@ -154,6 +154,14 @@ def sachs(path: str) -> Iterator[list[object]]:
 
     for method in ("pc", "ges", "lingam"):
         yield [method, score(ours(method, data)[0]), score(peer(method)(data)) if HAS_PEER else "-"]
+    orders = [np.random.default_rng(seed).permutation(len(names)) for seed in range(20)]
+
+    def over_orders(learn: Callable[[Any], Arrows]) -> str:
+        errors = [distance({(order[a], order[b]) for a, b in learn(data[:, order])}, truth) for order in orders]
+        return f"{min(errors)} to {max(errors)}, mean {statistics.mean(errors):.1f}"
+
+    own = over_orders(lambda x: ours("pc", x)[0])
+    yield ["pc, 20 orders of the columns", own, over_orders(peer("pc")) if HAS_PEER else "-"]
 
 
 def main(parts: list[str]) -> None:

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from harness import BUILD, DOCALC, ROOT, cpu_seconds, duration, run, table
 
-PEER_SECONDS = 40
+PEER_SECONDS = 15
 Claim = tuple[int, int, list[int]]
 
 

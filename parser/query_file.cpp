@@ -124,10 +124,11 @@ const auto expression = x3::raw[x3::no_skip[+((!comment >> continuation) | quote
 const auto on_same_line =
     x3::no_skip[*blank >> ((!(stop | x3::eoi)) | refuse("expected a term, such as P(Y | do(X))"))];
 
-/// Braces nest in a block. LaTeX's \{ and a remark's braces do not count.
+/// Braces nest in a block. LaTeX's \{ and the braces of a remark or a quoted name do not count.
 const x3::rule<struct Block> block;
+const auto closed_quotation = '"' >> *(('\\' >> x3::char_) | ~x3::char_("\"\n")) >> '"';
 const auto block_def =
-    x3::omit[*(('\\' >> x3::char_) | ('#' >> *~x3::lit('\n')) |
+    x3::omit[*(closed_quotation | ('\\' >> x3::char_) | ('#' >> *~x3::lit('\n')) |
                ('{' >> nested(block) >> ('}' | refuse("a { is never closed"))) | ~x3::char_("{}"))];
 BOOST_SPIRIT_DEFINE(bracketed, block)
 

@@ -58,7 +58,7 @@ Moments Moments::within(const Sample& sample, std::span<const std::size_t> rows)
   return part;
 }
 
-double Moments::value(const Sample& sample, std::size_t column, std::size_t row) const {
+inline double Moments::value(const Sample& sample, std::size_t column, std::size_t row) const {
   const Scaling& scaling = scalings_[column];
   const Variable& variable = sample.variables[scaling.variable];
   const double raw = !variable.is_discrete() ? variable.column.values[row]

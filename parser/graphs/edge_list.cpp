@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include <docalc/base/rational.hpp>
 #include <docalc/parser/graphs/attributes.hpp>
@@ -60,7 +61,8 @@ std::optional<Layout> header_layout(std::string_view line) {
                                                                                      {"name", "to"}}};
   const char separator = separator_of(line);
   std::vector<std::string> words;
-  for (const std::string_view field : fields_of(line, separator)) words.push_back(case_folded(content_of(field)));
+  for (const std::string_view field : fields_of(line, separator))
+    words.push_back(case_folded(content_of(field)));
   const auto column = [&](std::string_view word) -> std::optional<std::size_t> {
     const auto found = std::ranges::find(words, word);
     return found == words.end() ? std::nullopt : std::optional(found - words.begin());
@@ -124,22 +126,48 @@ class EdgeListReader : Reader {
   void read_row(std::string_view line, const Layout& layout) {
     // A tab before the first field parts it from an empty one.
     const Span whole = source.line(lines_.span(line).begin);
-    Fields fields = fields_of(layout.separator == '\t' && layout.width ? source.text(whole) : line, layout.separator);
+    Fields fields =
+        fields_of(layout.separator == '\t' && layout.width ? source.text(whole) : line, layout.separator);
     while (!fields.empty() && content_of(fields.back()).empty()) fields.pop_back();
     if (fields.empty()) return;
     const bool weighted = fields.size() == 3 && Rational::parse(content_of(fields[2]));
     if (layout.width ? fields.size() > *layout.width : fields.size() > 2 && !weighted) {
       refuse(lines_.span(line),
-             fmt::format("this line has {} fields, but an edge list has a cause and an effect on each", fields.size()),
-             "A name with a space or a comma needs quotes. If there are more columns, head two of them from and to.");
+             fmt::format("this line has {} fields, but an edge list has a cause and an effect on each",
+                         fields.size()),
+             "A name with a space or a comma needs quotes. If there are more columns, head two of them from "
+             "and to.");
     }
     fields.resize(std::max<std::size_t>(layout.width.value_or(2), 2), line.substr(line.size()));
-    const auto node = [&](std::string_view field) { return builder_.node(content_of(field), lines_.span(field)); };
+
     const GraphBuilder::Handle from = node(fields[layout.from]);
     // R writes NA for a node without children.
     if (content_of(fields[layout.to]).empty() || (layout.width && fields[layout.to] == "NA")) return;
-    add_edge(builder_, from, node(fields[layout.to]), layout.arrow ? shape_of(fields[*layout.arrow]) : EdgeShape(),
-             lines_.span(line));
+    add_edge(builder_, from, node(fields[layout.to]),
+             layout.arrow ? shape_of(fields[*layout.arrow]) : EdgeShape(), lines_.span(line));
+  }
+
+  /// Nothing declares the nodes of a list, so a word that is typed in two ways would silently become two.
+  GraphBuilder::Handle node(std::string_view field) {
+    const std::string name = content_of(field);
+    if (const auto known = builder_.find(name)) return *known;
+    const Span where = lines_.span(field);
+    if (name == field && name.starts_with('"')) refuse(where, "this quoted text is not closed on its line");
+    std::string gist;
+    const std::string folded = case_folded(name);
+    for (std::size_t at = 0; at < folded.size();) {
+      const std::size_t length = word_character(std::string_view(folded).substr(at));
+      if (length > 0 || std::string_view("+-<>").find(folded[at]) != std::string_view::npos ||
+          is_digit(folded[at + 1]))
+        gist.append(folded, at, std::max<std::size_t>(length, 1));
+      at += std::max<std::size_t>(length, 1);
+    }
+    const auto [first, added] = spellings_.emplace(gist, name);
+    if (!added && character_count(gist) > 2) {
+      refuse(where, fmt::format("{} looks like another spelling of {}", name, first->second),
+             "Spell them alike. If they are two variables, rename one, or write the graph as dag { }.");
+    }
+    return builder_.node(name, where);
   }
 
   EdgeShape shape_of(std::string_view field) const {
@@ -154,10 +182,13 @@ class EdgeListReader : Reader {
 
   GraphBuilder& builder_;
   GraphLines lines_;
+  std::unordered_map<std::string, std::string> spellings_;  ///< By what is left without case and punctuation.
 };
 
 }  // namespace
 
-GraphEnd read_edge_list(const Source& source, GraphBuilder& builder) { return EdgeListReader(source, builder).read(); }
+GraphEnd read_edge_list(const Source& source, GraphBuilder& builder) {
+  return EdgeListReader(source, builder).read();
+}
 
 }  // namespace docalc

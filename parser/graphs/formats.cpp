@@ -6,7 +6,8 @@ namespace {
 
 bool is_statement(std::string_view line) {
   constexpr std::size_t length = 5;  // Of each keyword.
-  if (line.size() <= length || std::string_view(" \t:{").find(line[length]) == std::string_view::npos) return false;
+  if (line.size() <= length || std::string_view(" \t:{").find(line[length]) == std::string_view::npos)
+    return false;
   const std::string word = case_folded(line.substr(0, length));
   if (word == "proof" || word == "model") return line.find('{') != std::string_view::npos;
   return (word == "query" || word == "known") &&
@@ -23,7 +24,8 @@ std::optional<std::string_view> GraphLines::next() {
     if (is_statement(line)) break;
     offset_ = std::min(end + 1, text_.size());
     after_gap_ |= line.empty();
-    if (!line.empty() && !line.starts_with('#') && !line.starts_with("//")) return line;
+    if (!line.empty() && !line.starts_with('#') && !line.starts_with("//") && !line.starts_with("```"))
+      return line;
   }
   return std::nullopt;
 }

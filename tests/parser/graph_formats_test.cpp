@@ -141,6 +141,8 @@ TEST_CASE("slips are refused with their place and the fix") {
                  {"graph [ node [ id 0 ]", "expected a key or ]"},
                  {"X E @1,2\nY O @3,4\n\nX Z", "4:3: Z is not among the nodes"},
                  {"X E @1,2\nY O @3,4\n\n0 1\n0", "this row has 1 entries"},
+                 {"Age,B\nAGE,C", "another spelling of Age"},
+                 {"A,\"B\nc\"", "not closed"},
                  {"age,sex,bmi\n1,2,3", "3 fields"},
                  {R"({"directed": [["A"]]})", "pairs of names"},
                  {R"({"directed": [)", "not JSON"}});
@@ -149,7 +151,7 @@ TEST_CASE("slips are refused with their place and the fix") {
 TEST_CASE("a query file is cut into its statements") {
   const Source source("test",
                       "dag { X -> Y }\nquery P(Y |\n do(X)) # why\nquery E[Y | do(X=1)] -\n E[Y | do(X=0)]; "
-                      "known P(X) from \"a.csv\"\nknown experiments\nproof { \\{ {a} }\nmodel {b}");
+                      "known P(X) from \"a.csv\"\nknown experiments\nproof { \\{ {\"}#\"} }\nmodel {b}");
   const QueryFile file = parse_query_file(source);
   REQUIRE(file.queries.size() == 2);
   CHECK(trimmed(source.text(file.queries[0])) == "P(Y |\n do(X))");
@@ -157,7 +159,7 @@ TEST_CASE("a query file is cut into its statements") {
   REQUIRE(file.known.size() == 2);
   CHECK(file.known[0].data == "a.csv");
   CHECK(!file.known[1].term);
-  CHECK(source.text(file.proofs.at(0)) == " \\{ {a} ");
+  CHECK(source.text(file.proofs.at(0)) == " \\{ {\"}#\"} ");
   CHECK(source.text(file.model.value()) == "b");
 }
 
