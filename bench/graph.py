@@ -27,6 +27,7 @@ class Case:
     size: int
     arrows: list[tuple[int, int]]
     exposure: int
+    outcome: int
     claims: list[Claim]
 
 
@@ -41,19 +42,22 @@ def case_of(size: int, shape: str) -> Case:
     exposure = size - 1
     while parents[exposure] and exposure > size // 2:
         exposure = parents[exposure][-1]
-    claims = []
+    claims: list[Claim] = []
     while len(claims) < 6:
         a, b = sorted(rng.sample(range(size), 2))
         given = rng.sample(range(size), size // 20) if len(claims) % 2 else parents[b]
         if a not in given and b not in given:
             claims.append((a, b, given))
-    return Case(size, [(parent, child) for child in range(size) for parent in parents[child]], exposure, claims)
+    number = random.Random(1).sample(range(size), size)  # So that no tool is handed the causal order.
+    arrows = [(number[parent], number[child]) for child in range(size) for parent in parents[child]]
+    claims = [(number[a], number[b], [number[node] for node in given]) for a, b, given in claims]
+    return Case(size, arrows, number[exposure], number[size - 1], claims)
 
 
 def write(case: Case, folder: Path) -> None:
-    names = [f"V{number}" for number in random.Random(1).sample(range(case.size), case.size)]
-    roles = {case.exposure: " [exposure]", case.size - 1: " [outcome]"}
-    lines = [name + roles.get(node, "") for node, name in enumerate(names)]
+    names = [f"V{number}" for number in range(case.size)]
+    roles = {case.exposure: " [exposure]", case.outcome: " [outcome]"}
+    lines = [names[node] + roles.get(node, "") for node in random.Random(1).sample(range(case.size), case.size)]
     lines += [f"{names[a]} -> {names[b]}" for a, b in case.arrows]
     (folder / "graph").write_text("\n".join(["dag {", *lines, "}"]))
     claims = [[[names[node] for node in nodes] for nodes in ([a], [b], given)] for a, b, given in case.claims]
