@@ -39,10 +39,7 @@ Table chosen_columns(const Data& data, const DiscoverOptions& options) {
     request.names.insert(request.names.end(), {*options.target, *options.environment});
   if (request.names.empty() && options.ignore.empty()) return data.table(request);
   // An ignored column is not read, so a value that it lacks costs no row.
-  if (request.names.empty()) {
-    for (const Column& column : data.table(request).columns) request.names.push_back(column.name);
-  }
-  const Graph all = graph_of(request.names);
+  const Graph all = graph_of(request.names.empty() ? data.names() : request.names);
   request.names = all.names(all.nodes() - named_nodes(all, options.ignore, "--ignore"));
   if (request.names.empty()) throw InputError("--ignore leaves no column");
   return data.table(request);
