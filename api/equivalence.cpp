@@ -16,11 +16,13 @@ NodeSet with_worlds(const Events& events) {
   return nodes;
 }
 
-/// A member that settles nothing is a possibility too.
-Report attempt(const std::function<Report(const Problem&)>& job, const Problem& member) {
+/// A member that settles nothing is a possibility too, and so is one that the job's options do not suit.
+Report attempt(const std::function<Report(const Problem&)>& job, const Problem& member,
+               std::vector<InputError>& refusals) {
   try {
     return job(member);
-  } catch (const Undecided& error) {
+  } catch (const Error& error) {
+    if (const auto* const refusal = dynamic_cast<const InputError*>(&error)) refusals.push_back(*refusal);
     return {Outcome::undecided, [cause = error.cause()](Format format, const Style& style) {
               return format == Format::json ? json_line({{"status", "unknown"}, {"reason", cause}})
                                             : style.wrap("No answer: " + cause + '.');
@@ -122,9 +124,11 @@ ClassResult across_class(const Problem& problem, const std::function<Report(cons
     std::vector<Possibility>& possibilities =
         result.answers.emplace_back(ClassAnswer{query.expression}).possibilities;
     std::vector<std::string> gists;
-    for (const Subclass& part : subclasses_for(problem, query, options)) {
+    std::vector<InputError> refusals;
+    const std::vector<Subclass> parts = subclasses_for(problem, query, options);
+    for (const Subclass& part : parts) {
       member.diagram = with_edges(problem.diagram, part.member);
-      Report report = attempt(job, member);
+      Report report = attempt(job, member, refusals);
       std::string gist = report.rendered(Format::text, {.detail = Detail::brief});
       const auto index = static_cast<std::size_t>(std::ranges::find(gists, gist) - gists.begin());
       if (index == gists.size()) {
@@ -133,6 +137,7 @@ ClassResult across_class(const Problem& problem, const std::function<Report(cons
       }
       possibilities[index].cases.push_back(part.assumed);
     }
+    if (!refusals.empty() && refusals.size() == parts.size()) throw InputError(refusals.front());
   }
   return result;
 }

@@ -72,6 +72,19 @@ class DiscoverTest(ProgramTest):
         self.assertIn("cycle", self.refusal("--require", "A -> C -> A"))
         self.assertIn("earlier tier", self.refusal("--require", "A -> C -> D", "--tiers", "D < A"))
 
+    def test_derive_and_estimate_pick_no_direction_in_a_learnt_class(self):
+        self.data(self.gaussian, 1000)
+        self.run_docalc("discover", "--data", "data.csv", "--columns", "A,C,D", "-o", "chain.dagitty")
+        query = ["--query", "E[D | do(C=1)] - E[D | do(C=0)]"]
+        derived = self.json_lines("derive", "chain.dagitty", "--query", "P(D | do(C))", code=3)[0]
+        self.assertEqual(sorted(each["formula"] for each in derived["possibilities"]), ["P(D | C)", "P(D)"])
+        estimate = ["estimate", "-", "--data", "data.csv", "--method", "regression", *query]
+        agreed = self.json_lines(*estimate, stdin="pdag { A -- B; A -> C -> D }")[0]
+        self.assertTrue(agreed["members_agree"])
+        self.assertAlmostEqual(agreed["estimate"], 0.9, delta=0.15)
+        split = self.json_lines(*estimate, stdin="pdag { A -- C -- D }", code=3)[0]
+        self.assertEqual(len(split["possibilities"]), 2)
+
     def test_lingam_directs_what_independence_cannot(self):
         self.data(lambda: linear(lambda: self.random.uniform(-1, 1)))
         self.assertEqual(self.discover("--method", "lingam")["directed"], FIVE_ARROWS)

@@ -94,6 +94,7 @@ class GraphTest(ProgramTest):
             [(each["if"], each["sets"]) for each in split["possibilities"]],
             [([[["X", "Z"]]], [[]]), ([[["Z", "X"]]], [["Z"]])],
         )
+        self.assertIn("no variable Q", self.text("adjust", graph, "--exclude", "Q", code=2))
         self.assertIn("is undirected", self.text("paths", graph, code=2))
         self.assertIn("write pdag", self.text("adjust", graph[1:], code=2))
 
