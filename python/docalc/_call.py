@@ -28,12 +28,13 @@ def path_of(path: Any) -> bytes:
 
 def document(name: str, given: Any) -> _core.Document:
     """A string is the text itself if it has signs that the name of a file would not."""
-    if isinstance(given, Result):
-        given = given.render("proof" if name == "proof" else "dagitty")
-    elif name == "graph" and not isinstance(given, str | bytes | os.PathLike):
-        given = dag(given)
-    if isinstance(given, str) and (SIGNS_OF_PROOF if name == "proof" else SIGNS_OF_TEXT).search(given):
-        return _core.Document(f"<{name}>".encode(), given.encode(errors="surrogatepass"))
+    if isinstance(given, str):
+        if (SIGNS_OF_PROOF if name == "proof" else SIGNS_OF_TEXT).search(given):
+            return _core.Document(f"<{name}>".encode(), given.encode("utf-8", "surrogatepass"))
+    elif isinstance(given, Result):
+        return document(name, given.render("proof" if name == "proof" else "dagitty"))
+    elif name == "graph" and not isinstance(given, bytes | os.PathLike):
+        return document(name, dag(given))
     return _core.Document(path_of(given), None)
 
 
@@ -51,17 +52,17 @@ def data_set(given: Any, categorical: list[str]) -> _core.Data:
 
 
 def run(job: str, keywords: Mapping[str, Any]) -> _core.Report:
-    """Leaves out what is None, so that each default is stated once, in the engine."""
+    """Leaves out what is None or False, so that each default is stated once, in the engine."""
     arguments: dict[str, Any] = {}
     for name, value in keywords.items():
-        if value is None:
+        if value is None or value is False:
             continue
         if name in ("graph", "proof", "model"):
             value = document(name, value)
         elif name == "data":
             categorical = strings(keywords.get("categorical") or ())
             value = [data_set(one, categorical) for one in (value if isinstance(value, list | tuple) else [value])]
-        elif isinstance(value, str | int | float):
+        elif isinstance(value, (str, int, float)):
             pass
         elif isinstance(value, Iterable):
             value = ",".join(strings(value)) if name == "check" else strings(value)

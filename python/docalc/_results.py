@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
@@ -61,21 +60,25 @@ class Result:
     Exact numbers are fractions. Printing it gives the program's text, and a notebook shows it typeset.
     """
 
-    _exact: ClassVar[tuple[str, ...]] = ()
+    _exact: ClassVar[tuple[str, ...]] = ()  # Where the JSON has exact numbers.
+    _exact_marker: ClassVar[str] = ""  # Without this text it has none, which saves a quick call the search.
     _has_html: ClassVar[bool] = False
 
     def __init__(self, report: _core.Report) -> None:
         self._report = report
+        self._answers: list[Record] | None = None
 
-    @cached_property
+    @property
     def answers(self) -> list[Record]:
         """One for each query or proof, in their order."""
-        answers: list[Record] = [DECODER.decode(line) for line in self.render("json").split("\n") if line]
-        for answer in answers:
-            for path in self._exact:
-                if path.partition(".")[0] in answer:
-                    with_fractions(answer, path.split("."))
-        return answers
+        if self._answers is None:
+            lines = self._report.render("json", False, False, False, False)
+            answers = DECODER.raw_decode("[" + lines[:-1].replace("\n", ",") + "]")[0]
+            if self._exact_marker in lines:
+                for path in self._exact:
+                    with_fractions(answers, path.split("."))
+            self._answers = answers
+        return self._answers
 
     @property
     def exit_code(self) -> int:
@@ -144,6 +147,7 @@ class Derivation(Result):
     """What `derive` says. A field that does not apply to the answer is None."""
 
     _exact = ("witness.models.table", "witness.values", "witness.coins.chance")
+    _exact_marker = '"witness"'
     _has_html = True
 
     query: str
