@@ -57,7 +57,13 @@ def length(folder: Path) -> Rows:
         chain = "".join(f"  = {lines[i % len(lines)]}\n" for i in range(steps))
         text = f"dag {{ Z -> X -> Y  Z -> Y }}\nquery P(Y | do(X))\nproof {{\n  P(y|do(x))\n{chain}}}\n"
         done = run([DOCALC, "check", *saved(folder, [text])])
-        yield [steps, done.code, duration(done.cpu_seconds), duration(done.cpu_seconds / steps), f"{done.peak_megabytes:.0f} MB"]
+        yield [
+            steps,
+            done.code,
+            duration(done.cpu_seconds),
+            duration(done.cpu_seconds / steps),
+            f"{done.peak_megabytes:.0f} MB",
+        ]
 
 
 def claims(folder: Path) -> Rows:
@@ -72,7 +78,15 @@ def claims(folder: Path) -> Rows:
             done = run([DOCALC, "check", "--format", "json", *saved(folder, texts)])
             seen = Counter(json.loads(line)["verdict"] for line in done.output.splitlines())
             others = len(pairs) - seen["valid"] - seen["invalid"]
-            yield [size, peer, len(pairs), seen["valid"], seen["invalid"], others, duration(done.cpu_seconds / len(pairs))]
+            yield [
+                size,
+                peer,
+                len(pairs),
+                seen["valid"],
+                seen["invalid"],
+                others,
+                duration(done.cpu_seconds / len(pairs)),
+            ]
 
 
 def witness(folder: Path) -> Rows:

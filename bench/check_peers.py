@@ -19,7 +19,9 @@ def y0(problem: Problem) -> str:
         nodes=problem.nodes, directed=problem.directed, undirected=problem.bidirected
     )
     actions, outcomes, given = ({*map(variable, part)} for part in (problem.actions, problem.outcomes, problem.given))
-    formula = importlib.import_module("y0.algorithm.identify").identify_outcomes(graph, actions, outcomes, given or None)
+    formula = importlib.import_module("y0.algorithm.identify").identify_outcomes(
+        graph, actions, outcomes, given or None
+    )
     return "" if formula is None else str(formula.to_y0())
 
 

@@ -36,11 +36,15 @@ class CheckTest(ProgramTest):
         problem = self.write("a.causal", GRAPH)
         clean = f"Proof.\n\n{GOOD}  = sum_z P(x,y,z) / P(x|z)\n"
         saved = ("\ufeff" + clean.replace("\n", " \r\n")).encode()
-        first, second = (self.json_lines("check", problem, "--proof", self.write("p.txt", text)) for text in (clean, saved))
+        first, second = (
+            self.json_lines("check", problem, "--proof", self.write("p.txt", text)) for text in (clean, saved)
+        )
         self.assertEqual(first, second)
 
     def test_a_class_gets_a_table_even_if_one_file_is_unreadable(self):
-        files = [self.write(*file) for file in [("a.causal", GRAPH), ("a.md", GOOD), ("b.tex", FALSE), ("c.txt", "P(y) = ?")]]
+        files = [
+            self.write(*file) for file in [("a.causal", GRAPH), ("a.md", GOOD), ("b.tex", FALSE), ("c.txt", "P(y) = ?")]
+        ]
         done = self.run_docalc("check", *files, "--brief", code=2)
         self.assertIn("c.txt:1:8", done.stderr)
         self.assertTrue(done.stdout.endswith("3 proofs: 1 invalid, 1 unreadable and 1 valid.\n"))
