@@ -92,7 +92,8 @@ def claims(folder: Path) -> Rows:
 def witness(folder: Path) -> Rows:
     for size, count in ((8, 200), (100, 50), (1000, 20), (10_000, 5)):
         paths = saved(folder, [p.text() for p in problems_that(folder, "not_identifiable", size, count)])
-        plain, done = (run([DOCALC, "derive", "--format", "json", *paths, *more]) for more in ([], ["--witness"]))
+        command = [DOCALC, "derive", "--format", "json", *paths]
+        plain, done = run(command), run([*command, "--witness"])
         found = [answer["witness"] for answer in map(json.loads, done.output.splitlines()) if "witness" in answer]
         equations = sorted(len(one["equations"][0]) for one in found)
         spread = f"{equations[len(equations) // 2]}, {equations[-1]}"
