@@ -6,7 +6,6 @@ import ctypes.util
 import itertools
 import json
 import random
-import re
 import tempfile
 import time
 from collections import Counter
@@ -49,24 +48,31 @@ def full_program(sizes: Sizes, counts: Counter[Cell]) -> str:
 def in_z3(library: str, program: str, most_seconds: int) -> tuple[float, list[Fraction]]:
     """The time to solve for both ends, without that to read the program. No ends if it ran out."""
     z3 = ctypes.CDLL(library)
-    z3.Z3_mk_config.restype = z3.Z3_mk_context.restype = ctypes.c_void_p
-    z3.Z3_eval_smtlib2_string.restype = ctypes.c_char_p
+
+    def make(name: str, *arguments: object) -> ctypes.c_void_p:
+        function = getattr(z3, f"Z3_{name}")
+        function.restype = ctypes.c_void_p
+        return ctypes.c_void_p(function(*arguments))
+
     seconds, ends = 0.0, []
     for sense in ("minimize", "maximize"):
-        context = ctypes.c_void_p(z3.Z3_mk_context(ctypes.c_void_p(z3.Z3_mk_config())))
-        z3.Z3_set_error_handler(context, None)
-        z3.Z3_eval_smtlib2_string(
-            context, f"(set-option :timeout {most_seconds * 1000}){program}({sense} effect)".encode()
-        )
+        context = make("mk_context", make("mk_config"))
+        solver = make("mk_optimize", context)
+        z3.Z3_optimize_inc_ref(context, solver)
+        settings = make("mk_params", context)
+        z3.Z3_params_inc_ref(context, settings)
+        z3.Z3_params_set_uint(context, settings, make("mk_string_symbol", context, b"timeout"), most_seconds * 1000)
+        z3.Z3_optimize_set_params(context, solver, settings)
+        z3.Z3_optimize_from_string(context, solver, f"{program}({sense} effect)".encode())
         start = time.process_time()
-        verdict = z3.Z3_eval_smtlib2_string(context, b"(check-sat)").strip()
+        solved = z3.Z3_optimize_check(context, solver, 0, None) == 1
         seconds += time.process_time() - start
-        value = z3.Z3_eval_smtlib2_string(context, b"(eval effect)").decode() if verdict == b"sat" else ""
+        if solved:
+            value = make("get_numeral_string", context, make("optimize_get_lower", context, solver, 0))
+            ends.append(Fraction(ctypes.string_at(value).decode()))
         z3.Z3_del_context(context)
-        if not value:
+        if not solved:
             return seconds, []
-        top, bottom, *_ = [*map(Fraction, re.findall(r"[\d.]+", value)), Fraction(1)]
-        ends.append((-top if "-" in value else top) / bottom)
     return seconds, ends
 
 
@@ -81,6 +87,7 @@ def rows(all_sizes: list[Sizes], seed: int, most_seconds: int) -> Iterator[list[
             query = "P(Y=1 | do(X=1)) - P(Y=1 | do(X=0))"
             spent, line = run([BUILD / "bench" / "exact_bench", "bounds", graph, data, query]).output.split(" ", 1)
             answer = json.loads(line)
+            assert answer["sharp"], answer
             row = [
                 ", ".join(map(str, sizes)),
                 f"{sizes[1] ** sizes[0] * sizes[2] ** sizes[1]:,}",

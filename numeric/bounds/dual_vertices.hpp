@@ -20,7 +20,7 @@ struct DualPolyhedron {
 /// By Motzkin's double description method, with each combination shortened by the lines. Nothing if the
 /// program has more types, or the method meets more rays, than these limits.
 inline constexpr std::size_t most_listed_types = 4096;
-inline constexpr std::size_t most_dual_rays = 4000;
+inline constexpr std::size_t most_dual_rays = 1000;
 std::optional<DualPolyhedron> dual_polyhedron(const Program& program, const LinearForm& objective);
 
 }  // namespace docalc

@@ -45,23 +45,28 @@ class Interactions {
     for (const Axis axis : step.kept) kept.push_back(index(axis));
     for (const Axis axis : step.summed) waiting_.erase(scores_[index(axis)]);
     const auto is_summed = [&](std::size_t i) { return std::ranges::binary_search(step.summed, axes_[i]); };
+    std::set<std::size_t> changed(kept.begin(), kept.end());
     for (const std::size_t i : kept) {
       List joined;
       std::ranges::set_union(neighbours_[i], kept, std::back_inserter(joined));
+      // A new pair spares its common neighbours from joining it.
+      if (joined.size() > neighbours_[i].size() && joined.size() <= most_compared)
+        changed.insert(joined.begin(), joined.end());
       std::erase_if(joined, is_summed);
       neighbours_[i] = std::move(joined);
     }
-    for (const std::size_t i : kept) {
+    for (const std::size_t i : changed) {
       if (waiting_.erase(scores_[i]) > 0) waiting_.insert(scores_[i] = score(i));
     }
   }
 
  private:
+  static constexpr std::size_t most_compared =
+      64;  ///< No dense table has more axes, and pairs cost their square.
   using List = std::vector<std::size_t>;
   using Score = std::tuple<double, double, std::size_t>;
 
   Score score(std::size_t i) const {
-    constexpr std::size_t most_compared = 64;  // No dense table has more axes, and pairs cost their square.
     const List& around = neighbours_[i];
     if (around.size() > most_compared) return {HUGE_VAL, static_cast<double>(around.size()), i};
     double fill = 0;

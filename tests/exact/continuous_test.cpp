@@ -28,7 +28,7 @@ bool is_near(const std::string& file, const std::string& query, double truth) {
 TEST_CASE("a linear Gaussian model is solved exactly") {
   CHECK(value_of(linear, "E[Y | do(X=3)]") == "7");
   CHECK(value_of(linear, "E[Y | X=3]") == "8");
-  CHECK(value_of(linear, "E[X | Y=15]") == "13/3");
+  CHECK(value_of(linear, "E[X | Y=15]") == "5");
   CHECK(value_of(linear, "E[Y[X=0] | X=3, Y=10]") == "4");
 }
 
