@@ -20,7 +20,20 @@ void add_variables(const Events& events, NodeSet& found) {
   }
 }
 
-std::size_t size_of(const Term& term) { return term.outcomes.size() + term.actions.size() + term.observations.size(); }
+std::size_t size_of(const Term& term) {
+  return term.outcomes.size() + term.actions.size() + term.observations.size();
+}
+
+/// The rules that it takes to move each variable once.
+RuleSet rules_between(const Shape& from, const Shape& to) {
+  const NodeSet moved = (from.actions - to.actions) | (to.actions - from.actions);
+  const NodeSet shared = from.variables() & to.variables();
+  RuleSet needed;
+  needed[1] = !((from.observations | to.observations) - shared).empty();
+  needed[2] = moved.intersects(shared);
+  needed[3] = !moved.is_subset_of(shared);
+  return needed;
+}
 
 }  // namespace
 
@@ -47,16 +60,30 @@ void Workbench::reverse_from(std::size_t length) {
   for (Step& step : part) step.theorem = kernel_.symmetry(step.theorem);
 }
 
-std::optional<std::vector<RuleMove>> Workbench::route_by(RuleSet allowed, const Shape& from, const Shape& to) {
-  const NodeSet moved = (from.actions - to.actions) | (to.actions - from.actions);
-  const NodeSet shared = from.variables() & to.variables();
-  RuleSet needed;
-  needed[1] = !((from.observations | to.observations) - shared).empty();
-  needed[2] = moved.intersects(shared);
-  needed[3] = !moved.is_subset_of(shared);
-  if ((needed & ~allowed).any() || to.actions.intersects(graph().indicators())) return std::nullopt;
+std::optional<std::vector<RuleMove>> Workbench::route_by(RuleSet allowed, const Shape& from,
+                                                         const Shape& to) {
+  if (to.actions.intersects(graph().indicators())) return std::nullopt;
   spend(1 + (graph().size() / 32));
-  return route(graph(), from, to);
+  if ((rules_between(from, to) & ~allowed).none()) return route(graph(), from, to);
+
+  // Two rules may do the work of the third, by moving a variable twice.
+  const auto by_way_of = [&](std::initializer_list<Shape> stops) -> std::optional<std::vector<RuleMove>> {
+    std::vector<RuleMove> moves;
+    Shape at = from;
+    for (const Shape& stop : stops) {
+      const auto leg = (rules_between(at, stop) & ~allowed).none() ? route(graph(), at, stop) : std::nullopt;
+      if (!leg) return std::nullopt;
+      moves.insert(moves.end(), leg->begin(), leg->end());
+      at = stop;
+    }
+    return moves;
+  };
+  const NodeSet kept = from.actions & to.actions;
+  const auto observing = [&](const Shape& end) {
+    return Shape{end.outcomes, kept, end.observations | (end.actions - kept)};
+  };
+  if (auto moves = by_way_of({observing(from), observing(to), to})) return moves;
+  return by_way_of({{from.outcomes, kept, from.observations & to.observations}, to});
 }
 
 std::optional<Theorem> Workbench::by_rules(RuleSet allowed, const Term& from, const Term& to) {
@@ -125,7 +152,8 @@ bool is_counterfactual(const Expression& expression) {
   return expression.term().is_counterfactual() || std::ranges::any_of(expression.parts(), is_counterfactual);
 }
 
-Difference::Difference(const Expression& left, const Expression& right) : gone(terms_of(left)), come(terms_of(right)) {
+Difference::Difference(const Expression& left, const Expression& right)
+    : gone(terms_of(left)), come(terms_of(right)) {
   std::unordered_map<Expression, int> surplus;
   for (const Expression& term : gone) ++surplus[term];
   for (const Expression& term : come) --surplus[term];

@@ -14,7 +14,9 @@ std::string how(const std::string& file, const std::string& step) {
   return proof ? proof->by() : "not proved";
 }
 
-std::string whole(const std::string& file, const std::string& document) { return std::string(name_of(checked(file, document).proofs.front().verdict())); }
+std::string whole(const std::string& file, const std::string& document) {
+  return std::string(name_of(checked(file, document).proofs.front().verdict()));
+}
 
 }  // namespace
 
@@ -41,7 +43,8 @@ TEST_CASE("a whole formula is proved in one leap") {
   CHECK(how(back_door, "P(y|do(x)) = sum_z P(y|x,z) P(z)") == "total probability, rule 3 and rule 2");
   CHECK(verdicts(back_door, "P(y|do(x)) = sum_z P(x,y,z) / P(x|z)") == "ok");
   CHECK(verdicts(front_door, "P(y|do(x)) = sum_m P(m|x) sum_x P(y|x,m) P(x)") == "ok");
-  CHECK(verdicts("dag { W -> Z -> X -> Y  W <-> X  W <-> Y }", "P(y|do(x)) = (sum_w P(x,y|z,w) P(w)) / (sum_w P(x|z,w) P(w))") == "ok");
+  CHECK(verdicts("dag { W -> Z -> X -> Y  W <-> X  W <-> Y }",
+                 "P(y|do(x)) = (sum_w P(x,y|z,w) P(w)) / (sum_w P(x|z,w) P(w))") == "ok");
   CHECK(verdicts("dag { U [latent]  U -> X -> Y  U -> Y }", "P(y|do(x)) = sum_u P(u) P(y|x,u)") == "ok");
 }
 
@@ -50,6 +53,8 @@ TEST_CASE("a true step with a wrong reason is kept apart from a false one") {
   CHECK(verdicts(back_door, "P(y|do(x)) = sum_z P(y|x,z) P(z) by rule 2") == "wrong_reason");
   CHECK(verdicts(back_door, "P(y|do(x)) = sum_z P(y|x,z) P(z|do(x)) by rule 2") == "ok");
   CHECK(verdicts(back_door, "P(y|x) = sum_z P(y,z|x) by rule 1") == "ok");
+  CHECK(verdicts("dag { X  Y }", "P(y) = P(y|do(x)) by rules 1 and 2") == "ok");
+  CHECK(verdicts("dag { X  Y }", "P(y|x) = P(y|do(x)) by rules 1 and 3") == "ok");
   CHECK(verdicts("dag { X -> M -> Y }", "P(y|m,x) = P(y|m) by rules 2 and 3") == "ok");
   CHECK(verdicts(back_door, "P(y|do(x),z) = P(y|x,z)  [Y ⫫ X | Z in G_X̲]") == "ok");
   CHECK(verdicts(back_door, "P(y|do(x),z) = P(y|x,z)  [Y ⫫ X | Z]") == "ok");
@@ -59,12 +64,16 @@ TEST_CASE("a true step with a wrong reason is kept apart from a false one") {
 
 TEST_CASE("an earlier step spares a later one its rule") {
   const std::string leap = "P(y|do(x)) = sum_z P(y|x,z) P(z) by rule 2";
-  CHECK(verdicts(back_door, "P(z|do(x)) = P(z)\nP(y|do(x)) = sum_z P(y|do(x),z) P(z|do(x))\n = sum_z P(y|x,z) P(z) by rule 2") == "ok ok ok");
+  CHECK(verdicts(back_door,
+                 "P(z|do(x)) = P(z)\nP(y|do(x)) = sum_z P(y|do(x),z) P(z|do(x))\n = sum_z P(y|x,z) P(z) by "
+                 "rule 2") == "ok ok ok");
   CHECK(verdicts(back_door, "P(z|do(x)) = P(z)\n" + leap) == "ok ok");
 }
 
 TEST_CASE("a false step gets its term, its path, a model and the nearest right step") {
-  const CheckResult result = checked(front_door, "P(y|do(x)) = sum_m P(y|do(x),m) P(m|x)\n = sum_m P(y|m) P(m|x)\n = sum_m P(m|x) sum_x P(y|m,x) P(x)");
+  const CheckResult result = checked(
+      front_door,
+      "P(y|do(x)) = sum_m P(y|do(x),m) P(m|x)\n = sum_m P(y|m) P(m|x)\n = sum_m P(m|x) sum_x P(y|m,x) P(x)");
   const CheckedProof& proof = result.proofs.front();
   CHECK(proof.steps[0].verdict == StepVerdict::ok);
   CHECK(proof.steps[2].verdict == StepVerdict::invalid);
@@ -79,8 +88,12 @@ TEST_CASE("a false step gets its term, its path, a model and the nearest right s
 }
 
 TEST_CASE("capture is caught, and a sum that was meant to be short is pointed out") {
-  CHECK(verdicts(front_door, "sum_m P(m|x) sum_x' P(y|m,x') P(x') = sum_{m,x} P(m|x) P(y|m,x) P(x)") == "invalid");
-  CHECK(checked(back_door, "P(y) P(z) = sum_z P(y,z) P(z)").proofs.front().steps.front().diagnosis.shortens_sums);
+  CHECK(verdicts(front_door, "sum_m P(m|x) sum_x' P(y|m,x') P(x') = sum_{m,x} P(m|x) P(y|m,x) P(x)") ==
+        "invalid");
+  CHECK(checked(back_door, "P(y) P(z) = sum_z P(y,z) P(z)")
+            .proofs.front()
+            .steps.front()
+            .diagnosis.shortens_sums);
 }
 
 TEST_CASE("a counter-model in a large graph is small") {
@@ -92,7 +105,9 @@ TEST_CASE("a counter-model in a large graph is small") {
 
 TEST_CASE("agreement in models proves nothing, and a budget ends a step") {
   CHECK(verdicts(back_door, "P(Y=1) = 1 - P(Y=0)") == "unproved");
-  const CheckResult starved = check(problem_of(front_door), {.proof = Source("p", "P(y|do(x)) = sum_m P(m|x) sum_x P(y|x,m) P(x)"), .budget = 10});
+  const CheckResult starved =
+      check(problem_of(front_door),
+            {.proof = Source("p", "P(y|do(x)) = sum_m P(m|x) sum_x P(y|x,m) P(x)"), .budget = 10});
   CHECK(starved.proofs.front().steps.front().attempt.out_of_budget);
   CHECK(starved.outcome() == Outcome::undecided);
 }
@@ -108,11 +123,14 @@ TEST_CASE("a proof finishes when its equalities bring the query to known terms")
 }
 
 TEST_CASE("indicators are respected") {
-  const std::string transport = "dag { T [transport]  T -> Z -> X -> Y  Z -> Y  X <-> Y }\nknown P(Y | do(X), Z, T)\nknown P(Z)\nquery P(Y | do(X))\n";
+  const std::string transport =
+      "dag { T [transport]  T -> Z -> X -> Y  Z -> Y  X <-> Y }\nknown P(Y | do(X), Z, T)\nknown P(Z)\nquery "
+      "P(Y | do(X))\n";
   CHECK(whole(transport, "P(y|do(x)) = sum_z P(y|do(x),z,T) P(z)") == "valid");
   CHECK(whole(transport, "P(y|do(x)) = sum_z P(y|do(x),z) P(z)") == "unfinished");
   CHECK(verdicts(transport, "P(y|do(x)) = P(y|do(x),T)") == "invalid");
-  CHECK(verdicts("dag { S [selection]  Z -> S  Z -> X -> Y  Z -> Y }", "P(y|do(x)) = sum_z P(y|x,z,S=1) P(z) = sum_z P(y|x,z,S=1) P(z|S=1)") == "ok invalid");
+  CHECK(verdicts("dag { S [selection]  Z -> S  Z -> X -> Y  Z -> Y }",
+                 "P(y|do(x)) = sum_z P(y|x,z,S=1) P(z) = sum_z P(y|x,z,S=1) P(z|S=1)") == "ok invalid");
 }
 
 TEST_CASE("potential outcomes are judged by the counterfactual rules") {
