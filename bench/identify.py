@@ -80,7 +80,7 @@ def awkward_shapes() -> None:
 
 def against_peers() -> None:
     def rows() -> Iterator[list[object]]:
-        for size, count in ((100, 45), (1000, 9)):
+        for size, count in ((100, 45), (1000, 7)):
             problems = problems_of(size, count, conditional=False)
             ours = derive(problems)
             for peer in (peers.y0, peers.pyagrum):
@@ -108,7 +108,7 @@ def dosearch_modes(problems: list[Problem]) -> list[list[tuple[float, int | None
 
 
 def search() -> None:
-    problems = problems_of(8, 24)
+    problems = problems_of(8, 18)
     if modes := dosearch_modes(problems):
         theirs = min(statistics.geometric_mean(took for took, _ in mode) for mode in modes)
         own = statistics.geometric_mean(result.seconds for result in derive(problems))
@@ -148,7 +148,7 @@ def sources() -> None:
     )
 
     problems = [
-        with_partial_sources(rng, p) for size, count in ((8, 12), (9, 6), (10, 3)) for p in problems_of(size, count)
+        with_partial_sources(rng, p) for size, count in ((8, 10), (9, 4), (10, 2)) for p in problems_of(size, count)
     ]
     if modes := dosearch_modes(problems):
         ours = derive(problems)
