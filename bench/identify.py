@@ -118,7 +118,7 @@ def search() -> None:
 
 def term_counts() -> list[tuple[Problem, int]]:
     """Identifiable problems of 8 to 30 nodes, each with the fewest terms in any peer's formula."""
-    problems = [problem for size in range(8, 31, 2) for problem in problems_of(size, 24)]
+    problems = [problem for size in range(8, 31, 2) for problem in problems_of(size, 15)]
     problems = [problem for problem, result in zip(problems, derive(problems), strict=True) if result.identified]
     columns = [
         peers.in_python(peers.y0, problems),

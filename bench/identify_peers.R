@@ -4,10 +4,10 @@ problems <- jsonlite::fromJSON(readLines(file("stdin"), warn = FALSE), simplifyV
 invisible(loadNamespace(sub("-.*", "", peer)))
 count_terms <- function(formula) lengths(regmatches(formula, gregexpr("[Pp]\\(", formula)))
 
-# Runs the work in a child process that gets a second of processor time; Inf if it fails or needs more.
-within_a_second <- function(work) {
+# Runs the work in a child process that gets two seconds of processor time; Inf if it fails or needs more.
+with_time_limit <- function(work) {
   child <- parallel::mcparallel({
-    system(sprintf("prlimit --pid %d --cpu=1", Sys.getpid()))
+    system(sprintf("prlimit --pid %d --cpu=2", Sys.getpid()))
     work()
   })
   result <- suppressWarnings(parallel::mccollect(child))[[1]]
@@ -20,7 +20,7 @@ with_causaleffect <- function(p) {
   graph <- igraph::graph_from_edgelist(matrix(unlist(c(p$directed, hidden)), ncol = 2, byrow = TRUE))
   graph <- igraph::set_edge_attr(graph, "description", length(p$directed) + seq_along(hidden), "U")
   for (simp in c(TRUE, FALSE)) {
-    terms <- within_a_second(function() {
+    terms <- with_time_limit(function() {
       count_terms(causaleffect::causal.effect(unlist(p$outcomes), unlist(p$actions), unlist(p$given), graph,
                                               simp = simp, prune = TRUE))
     })
@@ -34,6 +34,12 @@ with_dosearch <- function(p) {
   found <- dosearch::dosearch(paste(known, collapse = "\n"), p$query, paste(p$edges, collapse = "\n"),
                               control = list(heuristic = peer == "dosearch-heuristic"))
   if (found$identifiable) count_terms(found$formula) else "no"
+}
+
+# Loading code on first use would take much of a child's time.
+if (peer == "causaleffect") {
+  confounded <- igraph::graph_from_edgelist(matrix(c("Z", "X", "Z", "Y", "X", "Y"), ncol = 2, byrow = TRUE))
+  invisible(causaleffect::causal.effect("Y", "X", G = confounded, simp = TRUE, prune = TRUE))
 }
 
 for (p in problems) {
