@@ -23,7 +23,8 @@ Outcome CheckResult::outcome() const {
   Outcome outcome = Outcome::answered;
   for (const CheckedProof& proof : proofs) {
     const ProofVerdict verdict = proof.verdict();
-    if (verdict != ProofVerdict::valid) outcome = worse(outcome, verdict == ProofVerdict::unproved ? Outcome::undecided : Outcome::flawed);
+    if (verdict != ProofVerdict::valid)
+      outcome = worse(outcome, verdict == ProofVerdict::unproved ? Outcome::undecided : Outcome::flawed);
   }
   return outcome;
 }
@@ -34,7 +35,8 @@ CheckResult check(const Problem& problem, const CheckOptions& options) {
   const std::vector<Span> spans = options.proof ? std::vector{source.all()} : problem.proofs;
   if (spans.empty()) {
     const std::size_t end = source.text().find_last_not_of(" \n") + 1;
-    throw InputError({source, {end, end}}, "the file has no proof", "Add a block, proof { ... }, or pass --proof with a document.");
+    throw InputError({source, {end, end}}, "the file has no proof",
+                     "Add a block, proof { ... }, or pass --proof with a document.");
   }
   const std::vector<Node> treatments = treatments_of(problem);
   CheckResult result{graph, {}, options.explain};
@@ -43,7 +45,8 @@ CheckResult check(const Problem& problem, const CheckOptions& options) {
   for (const Span span : spans) {
     line += static_cast<std::size_t>(std::ranges::count(source.text({counted, span.begin}), '\n'));
     counted = span.begin;
-    result.proofs.push_back(check_proof(graph, read_proof({source, span}, line, graph, treatments), options.budget));
+    result.proofs.push_back(
+        check_proof(graph, read_proof({source, span}, line, graph, treatments), options.budget));
   }
   std::vector<Expression> queries;
   for (const Query& query : problem.queries) {
@@ -55,7 +58,8 @@ CheckResult check(const Problem& problem, const CheckOptions& options) {
 
 Outcome CheckBatch::outcome() const {
   Outcome outcome = Outcome::answered;
-  for (const Entry& entry : entries) outcome = worse(outcome, entry.result ? entry.result->outcome() : Outcome::bad_input);
+  for (const Entry& entry : entries)
+    outcome = worse(outcome, entry.result ? entry.result->outcome() : Outcome::bad_input);
   return outcome;
 }
 
@@ -74,7 +78,10 @@ CheckBatch check_files(const std::vector<std::string>& problems, const std::vect
       const Problem problem = load_problem(read_source(file), problem_options);
       if (documents.empty()) batch.entries.push_back({file, check(problem, options)});
       for (const std::string& document : documents) {
-        guarded(document, [&] { batch.entries.push_back({document, check(problem, {read_source(document), options.budget, options.explain})}); });
+        guarded(document, [&] {
+          batch.entries.push_back(
+              {document, check(problem, {read_source(document), options.budget, options.explain})});
+        });
       }
     });
   }

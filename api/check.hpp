@@ -45,8 +45,8 @@ struct CheckBatch {
   Outcome outcome() const;
 };
 
-/// Checks each problem's own proofs or, if there are documents, each of those against each problem. A file that
-/// cannot be read becomes an entry with its error, and the others are still checked.
+/// Checks each problem's own proofs or, if there are documents, each of those against each problem. A file
+/// that cannot be read becomes an entry with its error, and the others are still checked.
 CheckBatch check_files(const std::vector<std::string>& problems, const std::vector<std::string>& documents,
                        const ProblemOptions& problem_options = {}, const CheckOptions& options = {});
 

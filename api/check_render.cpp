@@ -19,12 +19,19 @@ struct SummaryRow {
 };
 
 SummaryRow row_of(std::string name, const CheckedProof& proof) {
-  const auto count = [&](StepVerdict verdict) { return std::ranges::count(proof.steps, verdict, &CheckedStep::verdict); };
-  const auto first = std::ranges::find_if(proof.steps, [](const CheckedStep& step) { return step.verdict != StepVerdict::ok; });
-  std::string figures = fmt::format("{:>5}  {:>5}  {:>12}  {:>8}", proof.steps.size(), count(StepVerdict::invalid),
-                                    count(StepVerdict::wrong_reason), count(StepVerdict::unproved));
-  if (first != proof.steps.end()) figures += fmt::format("  line {}", proof.written.steps[static_cast<std::size_t>(first - proof.steps.begin())].line);
-  return {std::move(name), std::string(name_of(proof.verdict())), ink_of(proof.verdict()), std::move(figures)};
+  const auto count = [&](StepVerdict verdict) {
+    return std::ranges::count(proof.steps, verdict, &CheckedStep::verdict);
+  };
+  const auto first = std::ranges::find_if(
+      proof.steps, [](const CheckedStep& step) { return step.verdict != StepVerdict::ok; });
+  std::string figures =
+      fmt::format("{:>5}  {:>5}  {:>12}  {:>8}", proof.steps.size(), count(StepVerdict::invalid),
+                  count(StepVerdict::wrong_reason), count(StepVerdict::unproved));
+  if (first != proof.steps.end())
+    figures += fmt::format("  line {}",
+                           proof.written.steps[static_cast<std::size_t>(first - proof.steps.begin())].line);
+  return {std::move(name), std::string(name_of(proof.verdict())), ink_of(proof.verdict()),
+          std::move(figures)};
 }
 
 /// Empty if there is only one proof.
@@ -36,7 +43,10 @@ std::string summary(const CheckBatch& batch, const Style& style) {
       continue;
     }
     for (const CheckedProof& proof : result->proofs)
-      rows.push_back(row_of(printable(file) + (result->proofs.size() > 1 ? fmt::format(":{}", proof.written.steps.front().line) : ""), proof));
+      rows.push_back(
+          row_of(printable(file) +
+                     (result->proofs.size() > 1 ? fmt::format(":{}", proof.written.steps.front().line) : ""),
+                 proof));
   }
   if (rows.size() < 2) return "";
   std::size_t width = display_width("Proof");
@@ -45,7 +55,11 @@ std::string summary(const CheckBatch& batch, const Style& style) {
     width = std::max(width, display_width(row.name));
     ++totals[row.verdict];
   }
-  std::string text = style.paint(Ink::strong, fmt::format("{:<{}}  Verdict     Steps  False  Wrong reason  Unproved  First fault", "Proof", width)) + '\n';
+  std::string text =
+      style.paint(Ink::strong,
+                  fmt::format("{:<{}}  Verdict     Steps  False  Wrong reason  Unproved  First fault",
+                              "Proof", width)) +
+      '\n';
   for (const SummaryRow& row : rows) {
     text += fmt::format("{}{}  {}  {}\n", row.name, std::string(width - display_width(row.name), ' '),
                         style.paint(row.ink, fmt::format("{:<10}", row.verdict)), row.figures);
@@ -61,7 +75,8 @@ std::string as_text(const CheckBatch& batch, const Style& style) {
   std::vector<std::string> parts;
   for (const CheckBatch::Entry& entry : batch.entries) {
     if (!entry.result || (style.detail == Detail::brief && !table.empty())) continue;
-    for (const CheckedProof& proof : entry.result->proofs) parts.push_back(to_text(entry.result->graph, proof, entry.result->explain, style));
+    for (const CheckedProof& proof : entry.result->proofs)
+      parts.push_back(to_text(entry.result->graph, proof, entry.result->explain, style));
   }
   if (!table.empty()) parts.push_back(table);
   return fmt::format("{}", fmt::join(parts, "\n"));
@@ -74,7 +89,8 @@ std::string as_json(const CheckBatch& batch) {
       if (batch.entries.size() > 1) text += unreadable_json_line(file, *error);
       continue;
     }
-    for (const CheckedProof& proof : result->proofs) text += to_json_line(result->graph, proof, result->explain);
+    for (const CheckedProof& proof : result->proofs)
+      text += to_json_line(result->graph, proof, result->explain);
   }
   return text;
 }
@@ -88,7 +104,8 @@ std::string as_page(const CheckBatch& batch, Page& page) {
       page.verbatim(std::string(error->what()) + '\n');
       continue;
     }
-    for (const CheckedProof& proof : result->proofs) add_marked_copy(page, result->graph, proof, result->explain);
+    for (const CheckedProof& proof : result->proofs)
+      add_marked_copy(page, result->graph, proof, result->explain);
   }
   return page.finish("Checked proofs");
 }

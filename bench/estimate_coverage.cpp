@@ -46,7 +46,9 @@ struct Design {
   std::vector<Trial> trials;
 };
 
-Trial method(const std::string& name, bool holds = true) { return {name, {.method = name, .replicates = 30}, holds}; }
+Trial method(const std::string& name, bool holds = true) {
+  return {name, {.method = name, .replicates = 30}, holds};
+}
 Trial by_default() { return {"default", {.replicates = 30}}; }
 
 std::vector<Design> adjustment_designs() {
@@ -67,47 +69,94 @@ std::vector<Design> adjustment_designs() {
     };
   };
   const std::string right = "A + B + A^2 + A:B";
-  return {
-      {"linear", two, effect, 1.5, 500, "ABXY", linear, {method("regression"), method("ipw"), method("aipw"), by_default()}},
-      {"on the treated", two, "E[Y[X=1] | X=1] - E[Y[X=0] | X=1]", 1.55876, 500, "ABXY", linear, {method("regression"), method("ipw"), method("aipw")}},
-      {"subgroup", two, "E[Y | do(X=1), B=1] - E[Y | do(X=0), B=1]", 2, 800, "ABXY", linear, {method("aipw")}},
-      {"bent confounding", two, effect, 1, 800, "ABXY", bent(1, 1),
-       {by_default(),
-        {"aipw, both models right", {.terms = right}},
-        {"aipw, outcome model wrong", {.terms = right, .outcome_terms = "X + A + B"}},
-        {"aipw, treatment model wrong", {.terms = "A + B", .outcome_terms = "X + " + right}},
-        {"aipw, both wrong", {.method = "aipw"}, false},
-        method("regression", false),
-        method("ipw", false)}},
-      {"risk ratio", "A -> {X Y} X -> Y", "P(Y=1 | do(X=1)) / P(Y=1 | do(X=0))", 1.7661, 800, "AXY",
-       [](Random& r) -> Numbers {
-         const double a = 2 * r.uniform() - 1;
-         const double x = r.logit(a);
-         return {a, x, r.logit(x + a - 1)};
-       },
-       {method("regression"), method("ipw"), method("aipw")}},
-      {"three arms", "A -> {X Y} X -> Y", "E[Y | do(X=2)] - E[Y | do(X=0)]", 4, 600, "AXY",
-       [](Random& r) -> Numbers {
-         const double a = r.normal();
-         const double pick = r.uniform() * (1 + std::exp(0.4 * a) + std::exp(-0.4 * a));
-         const double x = pick < 1 ? 0 : pick < 1 + std::exp(0.4 * a) ? 1 : 2;
-         return {a, x, x * x + a + r.normal()};
-       },
-       {method("ipw"), method("aipw")}},
-      {"continuous dose", "A -> {X Y} X -> Y", "E[Y | do(X=1)] - E[Y | do(X=0)]", 1.5, 600, "AXY",
-       [](Random& r) -> Numbers {
-         const double a = r.normal();
-         const double x = 0.4 * a + r.normal();
-         return {a, x, x + 0.5 * x * x + a + r.normal()};
-       },
-       {method("regression"), method("ipw"), method("aipw"), by_default()}},
-      {"collider", "X -> Y {X Y} -> C", effect, 1, 500, "CXY",
-       [](Random& r) -> Numbers {
-         const double x = r.coin(0.5);
-         const double y = x + r.normal();
-         return {0.5 * (x + y) + r.normal(), x, y};
-       },
-       {method("aipw"), {"aipw, adjusting for the collider", {.method = "aipw"}, false, "C -> {X Y} X -> Y"}}}};
+  return {{"linear",
+           two,
+           effect,
+           1.5,
+           500,
+           "ABXY",
+           linear,
+           {method("regression"), method("ipw"), method("aipw"), by_default()}},
+          {"on the treated",
+           two,
+           "E[Y[X=1] | X=1] - E[Y[X=0] | X=1]",
+           1.55876,
+           500,
+           "ABXY",
+           linear,
+           {method("regression"), method("ipw"), method("aipw")}},
+          {"subgroup",
+           two,
+           "E[Y | do(X=1), B=1] - E[Y | do(X=0), B=1]",
+           2,
+           800,
+           "ABXY",
+           linear,
+           {method("aipw")}},
+          {"bent confounding",
+           two,
+           effect,
+           1,
+           800,
+           "ABXY",
+           bent(1, 1),
+           {by_default(),
+            {"aipw, both models right", {.terms = right}},
+            {"aipw, outcome model wrong", {.terms = right, .outcome_terms = "X + A + B"}},
+            {"aipw, treatment model wrong", {.terms = "A + B", .outcome_terms = "X + " + right}},
+            {"aipw, both wrong", {.method = "aipw"}, false},
+            method("regression", false),
+            method("ipw", false)}},
+          {"risk ratio",
+           "A -> {X Y} X -> Y",
+           "P(Y=1 | do(X=1)) / P(Y=1 | do(X=0))",
+           1.7661,
+           800,
+           "AXY",
+           [](Random& r) -> Numbers {
+             const double a = 2 * r.uniform() - 1;
+             const double x = r.logit(a);
+             return {a, x, r.logit(x + a - 1)};
+           },
+           {method("regression"), method("ipw"), method("aipw")}},
+          {"three arms",
+           "A -> {X Y} X -> Y",
+           "E[Y | do(X=2)] - E[Y | do(X=0)]",
+           4,
+           600,
+           "AXY",
+           [](Random& r) -> Numbers {
+             const double a = r.normal();
+             const double pick = r.uniform() * (1 + std::exp(0.4 * a) + std::exp(-0.4 * a));
+             const double x = pick < 1 ? 0 : pick < 1 + std::exp(0.4 * a) ? 1 : 2;
+             return {a, x, x * x + a + r.normal()};
+           },
+           {method("ipw"), method("aipw")}},
+          {"continuous dose",
+           "A -> {X Y} X -> Y",
+           "E[Y | do(X=1)] - E[Y | do(X=0)]",
+           1.5,
+           600,
+           "AXY",
+           [](Random& r) -> Numbers {
+             const double a = r.normal();
+             const double x = 0.4 * a + r.normal();
+             return {a, x, x + 0.5 * x * x + a + r.normal()};
+           },
+           {method("regression"), method("ipw"), method("aipw"), by_default()}},
+          {"collider",
+           "X -> Y {X Y} -> C",
+           effect,
+           1,
+           500,
+           "CXY",
+           [](Random& r) -> Numbers {
+             const double x = r.coin(0.5);
+             const double y = x + r.normal();
+             return {0.5 * (x + y) + r.normal(), x, y};
+           },
+           {method("aipw"),
+            {"aipw, adjusting for the collider", {.method = "aipw"}, false, "C -> {X Y} X -> Y"}}}};
 }
 
 std::vector<Design> other_designs() {
@@ -120,51 +169,71 @@ std::vector<Design> other_designs() {
       return {z, x, x + 2 * u + r.normal()};
     };
   };
-  return {
-      {"strong instrument", "Z -> X -> Y X <-> Y", effect, 1, 500, "ZXY", instrument(1), {method("iv")}},
-      {"weak instrument", "Z -> X -> Y X <-> Y", effect, 1, 500, "ZXY", instrument(0.1), {method("iv")}},
-      {"front door", "X -> M -> Y X <-> Y", effect, 1.5, 500, "XMY",
-       [](Random& r) -> Numbers {
-         const double u = r.normal();
-         const double x = r.logit(u);
-         const double m = x + r.normal();
-         return {x, m, m + 0.5 * m * m + u + r.normal()};
-       },
-       {by_default(), method("plugin")}},
-      {"napkin", "W -> Z -> X -> Y W <-> X W <-> Y", effect, 0.3, 1500, "WZXY",
-       [](Random& r) -> Numbers {
-         const double u = r.coin(0.5);
-         const double v = r.coin(0.5);
-         const double w = r.coin(0.1 + 0.4 * u + 0.4 * v);
-         const double z = r.coin(0.25 + 0.5 * w);
-         const double x = r.coin(0.15 + 0.3 * z + 0.4 * u);
-         return {w, z, x, r.coin(0.1 + 0.3 * x + 0.5 * v)};
-       },
-       {by_default(), method("plugin")}},
-      {"two treatments in turn", "A -> L -> B -> Y A -> Y L -> Y L <-> Y", "E[Y | do(A=1, B=1)] - E[Y | do(A=0, B=0)]", 3, 800, "ALBY",
-       [](Random& r) -> Numbers {
-         const double u = r.normal();
-         const double a = r.coin(0.5);
-         const double l = a + 0.7 * u + 0.7 * r.normal();
-         const double b = r.logit(0.6 * l - 0.3);
-         return {a, l, b, a + b + l + u + r.normal()};
-       },
-       {by_default()}},
-      {"natural direct effect", "C -> {X M Y} X -> M -> Y X -> Y", "E[Y[X=1, M=M[X=0]]] - E[Y[X=0]]", 1.25, 600, "CXMY",
-       [](Random& r) -> Numbers {
-         const double c = r.coin(0.5);
-         const double x = r.coin(0.35 + 0.3 * c);
-         const double m = 0.5 * x + c + r.normal();
-         return {c, x, m, x + m + 0.5 * x * m + c + r.normal()};
-       },
-       {by_default()}}};
+  return {{"strong instrument", "Z -> X -> Y X <-> Y", effect, 1, 500, "ZXY", instrument(1), {method("iv")}},
+          {"weak instrument", "Z -> X -> Y X <-> Y", effect, 1, 500, "ZXY", instrument(0.1), {method("iv")}},
+          {"front door",
+           "X -> M -> Y X <-> Y",
+           effect,
+           1.5,
+           500,
+           "XMY",
+           [](Random& r) -> Numbers {
+             const double u = r.normal();
+             const double x = r.logit(u);
+             const double m = x + r.normal();
+             return {x, m, m + 0.5 * m * m + u + r.normal()};
+           },
+           {by_default(), method("plugin")}},
+          {"napkin",
+           "W -> Z -> X -> Y W <-> X W <-> Y",
+           effect,
+           0.3,
+           1500,
+           "WZXY",
+           [](Random& r) -> Numbers {
+             const double u = r.coin(0.5);
+             const double v = r.coin(0.5);
+             const double w = r.coin(0.1 + 0.4 * u + 0.4 * v);
+             const double z = r.coin(0.25 + 0.5 * w);
+             const double x = r.coin(0.15 + 0.3 * z + 0.4 * u);
+             return {w, z, x, r.coin(0.1 + 0.3 * x + 0.5 * v)};
+           },
+           {by_default(), method("plugin")}},
+          {"two treatments in turn",
+           "A -> L -> B -> Y A -> Y L -> Y L <-> Y",
+           "E[Y | do(A=1, B=1)] - E[Y | do(A=0, B=0)]",
+           3,
+           800,
+           "ALBY",
+           [](Random& r) -> Numbers {
+             const double u = r.normal();
+             const double a = r.coin(0.5);
+             const double l = a + 0.7 * u + 0.7 * r.normal();
+             const double b = r.logit(0.6 * l - 0.3);
+             return {a, l, b, a + b + l + u + r.normal()};
+           },
+           {by_default()}},
+          {"natural direct effect",
+           "C -> {X M Y} X -> M -> Y X -> Y",
+           "E[Y[X=1, M=M[X=0]]] - E[Y[X=0]]",
+           1.25,
+           600,
+           "CXMY",
+           [](Random& r) -> Numbers {
+             const double c = r.coin(0.5);
+             const double x = r.coin(0.35 + 0.3 * c);
+             const double m = 0.5 * x + c + r.normal();
+             return {c, x, m, x + m + 0.5 * x * m + c + r.normal()};
+           },
+           {by_default()}}};
 }
 
 Data sample_of(const Design& design, Random random) {
   const auto columns = std::make_shared<std::vector<Numbers>>(design.columns.size());
   for (std::size_t row = 0; row < design.rows; ++row) {
     const Numbers values = design.row(random);
-    for (std::size_t column = 0; column < values.size(); ++column) (*columns)[column].push_back(values[column]);
+    for (std::size_t column = 0; column < values.size(); ++column)
+      (*columns)[column].push_back(values[column]);
   }
   Frame frame{.owner = columns};
   for (std::size_t column = 0; column < columns->size(); ++column)
@@ -173,11 +242,15 @@ Data sample_of(const Design& design, Random random) {
 }
 
 void run(const Design& design, std::size_t number, const Trial& trial, std::size_t samples) {
-  const Problem problem = load_problem({"design", fmt::format("dag {{ {} }} query {}", trial.graph.empty() ? design.graph : trial.graph, design.query)});
+  const Problem problem =
+      load_problem({"design", fmt::format("dag {{ {} }} query {}",
+                                          trial.graph.empty() ? design.graph : trial.graph, design.query)});
   std::vector<std::optional<EstimateRow>> results(samples);
   parallel_for(samples, 0, [&](std::size_t sample) {
     try {
-      results[sample] = estimate(problem, sample_of(design, {number, sample}), trial.options).estimates.front().rows.front();
+      results[sample] = estimate(problem, sample_of(design, {number, sample}), trial.options)
+                            .estimates.front()
+                            .rows.front();
     } catch (const Undecided&) {
       results[sample].reset();  // A refusal counts as a miss.
     }
@@ -193,8 +266,9 @@ void run(const Design& design, std::size_t number, const Trial& trial, std::size
   }
   const Numbers quartiles = quantiles(errors, {0.25, 0.5, 0.75});
   constexpr double quartiles_of_normal = 1.349;
-  fmt::print("| {} | {} | {} | {} | {:+.3f} | {:.3f} | {:.3f} | {:.1f}% | {} |\n", design.name, design.rows, trial.name, trial.holds ? "yes" : "no",
-             quartiles[1], (quartiles[2] - quartiles[0]) / quartiles_of_normal, quantiles(std_errors, {0.5}).front(),
+  fmt::print("| {} | {} | {} | {} | {:+.3f} | {:.3f} | {:.3f} | {:.1f}% | {} |\n", design.name, design.rows,
+             trial.name, trial.holds ? "yes" : "no", quartiles[1],
+             (quartiles[2] - quartiles[0]) / quartiles_of_normal, quantiles(std_errors, {0.5}).front(),
              100.0 * static_cast<double>(covered) / static_cast<double>(samples), samples - errors.size());
   std::fflush(stdout);
 }
@@ -204,8 +278,10 @@ void run(const Design& design, std::size_t number, const Trial& trial, std::size
 int main(int argc, char** argv) try {
   const std::size_t samples = argc > 1 ? std::stoul(argv[1]) : 200;
   const std::string word = argc > 2 ? argv[2] : "";
-  fmt::print("| Design | Rows | Method | Assumptions hold | Median bias | Spread | Median std. error | Coverage | Refused |\n"
-             "| --- | --- | --- | --- | --- | --- | --- | --- | --- |\n");
+  fmt::print(
+      "| Design | Rows | Method | Assumptions hold | Median bias | Spread | Median std. error | Coverage | "
+      "Refused |\n"
+      "| --- | --- | --- | --- | --- | --- | --- | --- | --- |\n");
   std::size_t number = 0;
   for (const auto& designs : {adjustment_designs(), other_designs()}) {
     for (const Design& design : designs) {

@@ -1,5 +1,6 @@
 // Times `eval` or `bounds` in one process, from the file's name to the answer.
-// Arguments: float|exact|bounds FILE DATA|- QUERY... For each query it prints seconds, and the answer as JSON.
+// Arguments: float|exact|bounds FILE DATA|- QUERY... For each query it prints seconds, and the answer as
+// JSON.
 
 #include <algorithm>
 #include <ctime>
@@ -16,7 +17,8 @@ namespace {
 std::string answer(const std::vector<std::string>& arguments, const std::string& query) {
   using namespace docalc;
   const Problem problem = load_problem(read_source(arguments[2]), {{query}});
-  if (arguments[1] == "bounds") return render(bounds(problem, {.counts = {{Data(arguments[3])}, "count"}}), Format::json);
+  if (arguments[1] == "bounds")
+    return render(bounds(problem, {.counts = {{Data(arguments[3])}, "count"}}), Format::json);
   return render(eval(problem, {.floating = arguments[1] == "float"}), Format::json);
 }
 

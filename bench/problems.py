@@ -69,6 +69,7 @@ def with_partial_sources(rng: random.Random, problem: Problem) -> Problem:
 
 def with_experiments(rng: random.Random, problem: Problem) -> Problem:
     """The joint, an experiment on one treatment, and one on two other variables."""
-    for actions in ([], problem.actions[:1], rng.sample(problem.nodes, 2)):
+    experiments: list[list[str]] = [[], problem.actions[:1], rng.sample(problem.nodes, 2)]
+    for actions in experiments:
         problem.known.append(term([node for node in problem.nodes if node not in actions], actions, []))
     return problem

@@ -70,8 +70,8 @@ class GraphBuilder {
   std::vector<NodeEntry> nodes_;
   std::vector<EdgeEntry> edges_;
   std::vector<std::pair<EdgeEntry, Point>> bends_;
-  /// The handles plus one, by the hash of their names, with linear probing. Looking names up is most of the work
-  /// of reading a graph, and std::unordered_map allocates for each.
+  /// The handles plus one, by the hash of their names, with linear probing. Looking names up is most of the
+  /// work of reading a graph, and std::unordered_map allocates for each.
   std::vector<Handle> slots_ = std::vector<Handle>(256);
   bool is_dag_ = false;
 };

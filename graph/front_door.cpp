@@ -53,11 +53,13 @@ std::optional<FrontDoorFlaw> FrontDoor::obstacle() const {
 
 std::optional<NodeSet> FrontDoor::minimal() const {
   if (obstacle()) return std::nullopt;
-  // Of the largest set, the nodes that are last on a way to an outcome suffice. Those that a treatment reaches
-  // first are needed, and so is any that lies on a back door of a needed one, as it leads on to an outcome.
+  // Of the largest set, the nodes that are last on a way to an outcome suffice. Those that a treatment
+  // reaches first are needed, and so is any that lies on a back door of a needed one, as it leads on to an
+  // outcome.
   const NodeSet largest = unconfounded_part(candidates());
   const NodeSet last =
-      (ancestors(graph_, effect_.outcomes, Cut{.into = largest | effect_.treatments}) & largest) | effect_.included;
+      (ancestors(graph_, effect_.outcomes, Cut{.into = largest | effect_.treatments}) & largest) |
+      effect_.included;
   NodeSet needed = (descendants(graph_, effect_.treatments, Cut{.out_of = last}) & last) | effect_.included;
   while (true) {
     checkpoint();

@@ -15,8 +15,9 @@ struct FrontDoorFlaw {
   Path path;
 };
 
-/// Pearl's front-door criterion for a total effect, after Jeong, Tian and Bareinboim (2022) and Wienöbst, van der
-/// Zander and Liśkiewicz (2024). The graph has no selection nodes, and the effect includes only observed ones.
+/// Pearl's front-door criterion for a total effect, after Jeong, Tian and Bareinboim (2022) and Wienöbst, van
+/// der Zander and Liśkiewicz (2024). The graph has no selection nodes, and the effect includes only observed
+/// ones.
 class FrontDoor {
  public:
   FrontDoor(Graph graph, Effect effect) : graph_(std::move(graph)), effect_(std::move(effect)) {}

@@ -2,8 +2,8 @@
 
 #include <docalc/graph/separator.hpp>
 
-/// The independencies that data on a graph's observed variables must show. Indicators count as conditioned on,
-/// and are not listed.
+/// The independencies that data on a graph's observed variables must show. Indicators count as conditioned
+/// on, and are not listed.
 namespace docalc {
 
 /// The least part of `among` given which the nodes are independent of the rest of it.

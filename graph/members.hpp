@@ -20,9 +20,10 @@ struct Subclass {
   Pdag member;
 };
 
-/// Cuts the class into parts, each of whose members agree on these total effects when nothing is hidden. For one
-/// effect the parts are as few as can be (Guo and Perković 2021). If `fully` is set, the members of a part agree
-/// on all edges among the ancestors of the effects' nodes, and so on anything that is asked about those.
+/// Cuts the class into parts, each of whose members agree on these total effects when nothing is hidden. For
+/// one effect the parts are as few as can be (Guo and Perković 2021). If `fully` is set, the members of a
+/// part agree on all edges among the ancestors of the effects' nodes, and so on anything that is asked about
+/// those.
 ///
 /// Errors of sampling can leave a learnt graph without a member. Then every acyclic direction counts.
 void list_subclasses(const Diagram& diagram, const std::vector<Effect>& effects, bool fully,

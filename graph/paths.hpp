@@ -35,8 +35,9 @@ struct JudgedPath {
 
 JudgedPath judged(const Graph& graph, Path path, const NodeSet& given);
 
-/// Lists the paths that meet `claim.a` only at their start and `claim.b` only at their end, shortest first and
-/// with polynomial delay. The claim has no cut.
-void list_paths(const Graph& graph, const Separation& claim, bool only_open, const Receiver<JudgedPath>& receive);
+/// Lists the paths that meet `claim.a` only at their start and `claim.b` only at their end, shortest first
+/// and with polynomial delay. The claim has no cut.
+void list_paths(const Graph& graph, const Separation& claim, bool only_open,
+                const Receiver<JudgedPath>& receive);
 
 }  // namespace docalc

@@ -29,7 +29,8 @@ struct Branch {
   }
 };
 
-/// Yen's algorithm, except that a branch is only searched when a bound on its length says that it may be next.
+/// Yen's algorithm, except that a branch is only searched when a bound on its length says that it may be
+/// next.
 class PathLister {
  public:
   PathLister(const Graph& graph, const Separation& claim, bool only_open)
@@ -76,8 +77,9 @@ class PathLister {
     return collider ? walks_.colliders.contains(node) : !walks_.blockers.contains(node);
   }
 
-  /// Queues the ways to leave the path at its nodes from `first` on. Going from its end to its start, the nodes
-  /// that lead to the goal without touching the part before only grow, so dead ends are found in linear time.
+  /// Queues the ways to leave the path at its nodes from `first` on. Going from its end to its start, the
+  /// nodes that lead to the goal without touching the part before only grow, so dead ends are found in linear
+  /// time.
   void branch_off(const std::shared_ptr<const Path>& trunk, std::size_t first) {
     const auto& [nodes, strides] = *trunk;
     NodeSet closed = claim_.a | NodeSet::of(nodes);
@@ -129,7 +131,8 @@ class PathLister {
 
 }  // namespace
 
-void list_paths(const Graph& graph, const Separation& claim, bool only_open, const Receiver<JudgedPath>& receive) {
+void list_paths(const Graph& graph, const Separation& claim, bool only_open,
+                const Receiver<JudgedPath>& receive) {
   if (only_open && holds(graph, claim)) return;
   PathLister lister(graph, claim, only_open);
   while (const auto path = lister.next()) {

@@ -11,7 +11,7 @@ struct ClaimReader : Reader {
   const Graph& graph;
   Separation claim;
 
-  void add(NodeSet Separation::*set, std::string_view name, Span where) {
+  void add(NodeSet Separation::* set, std::string_view name, Span where) {
     const Node node = resolve_variable(graph, name, {source, where});
     if ((claim.a | claim.b | claim.given).contains(node) && !(claim.*set).contains(node))
       refuse(where, fmt::format("{} stands in two parts of the claim", graph.name(node)));
@@ -19,7 +19,7 @@ struct ClaimReader : Reader {
   }
 
   /// One name with spaces in it, or else several, as dagitty prints them.
-  void add_words(NodeSet Separation::*set, std::string_view words) {
+  void add_words(NodeSet Separation::* set, std::string_view words) {
     const std::string_view first = words.substr(0, words.find(' '));
     const std::string_view name = !graph.find(words) && graph.find(first) ? first : words;
     add(set, name, span(name.begin(), name.end()));
@@ -31,15 +31,18 @@ namespace grammar {
 
 constexpr const char* form = "Write it as: A, B _||_ C | D";
 
-const auto sign = x3::lit("_||_") | "_|_" | "⊥⊥" | "⊥" | "⫫" | "⟂" | "\\perp\\!\\!\\!\\perp" | "\\perp" | "\\indep";
+const auto sign =
+    x3::lit("_||_") | "_|_" | "⊥⊥" | "⊥" | "⫫" | "⟂" | "\\perp\\!\\!\\!\\perp" | "\\perp" | "\\indep";
 const auto bar = x3::lit('|') | "\\mid";
 const auto words = x3::lexeme[+(x3::char_ - sign - bar - x3::char_(",(){}\"") - "∅")];
 
-auto set_of(NodeSet Separation::*set) {
+auto set_of(NodeSet Separation::* set) {
   const auto on_quoted = [=](auto& context) {
     reader_of(context).add(set, unquoted(matched_text(context)), matched_span(context));
   };
-  const auto on_words = [=](auto& context) { reader_of(context).add_words(set, trimmed(matched_text(context))); };
+  const auto on_words = [=](auto& context) {
+    reader_of(context).add_words(set, trimmed(matched_text(context)));
+  };
   const auto name = x3::raw[quoted_text][on_quoted] | x3::raw[words][on_words];
   return -x3::lit('{') >> +(name >> -x3::lit(',')) >> -x3::lit('}');
 }

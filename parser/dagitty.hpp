@@ -10,8 +10,8 @@ enum class GraphSyntax : std::uint8_t {
   dot,      ///< Inside `digraph { }`: dagitty's, with Graphviz's ports, lists of nodes and `edge [ ]`.
 };
 
-/// Reads the statements of a graph from the offset on into the builder, and returns where they end: at a closing
-/// brace, at the end of the text, or before something that is no statement. Throws InputError.
+/// Reads the statements of a graph from the offset on into the builder, and returns where they end: at a
+/// closing brace, at the end of the text, or before something that is no statement. Throws InputError.
 std::size_t read_dagitty_statements(const Source& source, std::size_t offset, GraphBuilder& builder,
                                     GraphSyntax syntax);
 

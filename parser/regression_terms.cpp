@@ -13,7 +13,8 @@ using Kind = Feature::Kind;
 
 /// One grammar reads formulas and the arithmetic inside them; what + and * mean is settled afterwards.
 struct Syntax {
-  char sign = 0;  ///< An operator; or n for a name, q for a quoted one, 1 for a number, f for a call, ( for brackets.
+  char sign =
+      0;  ///< An operator; or n for a name, q for a quoted one, 1 for a number, f for a call, ( for brackets.
   std::string text;
   Span span;
   std::vector<Syntax> parts;
@@ -24,7 +25,8 @@ namespace grammar {
 const auto take = [](auto& context) { x3::_val(context) = std::move(x3::_attr(context)); };
 const auto add_part = [](auto& context) { x3::_val(context).parts.push_back(std::move(x3::_attr(context))); };
 const auto locate = [](auto& context) {
-  x3::_val(context).span = {matched_span(context).begin, matched_span(context).begin + trimmed(matched_text(context)).size()};
+  x3::_val(context).span = {matched_span(context).begin,
+                            matched_span(context).begin + trimmed(matched_text(context)).size()};
 };
 constexpr auto is(char sign) {
   return [=](auto& context) { x3::_val(context).sign = sign; };
@@ -52,18 +54,21 @@ const auto close = x3::lit(')') | refuse("expected a closing bracket");
 const auto number = x3::lexeme[x3::omit[x3::double_] >> !word_char];
 const auto argument = -x3::omit[x3::raw[bare_name] >> '='] >> nested(sum[add_part]);
 const auto sum_def = product[take] >> *(('+' >> product[combine('+')]) | ('-' >> product[combine('-')]));
-const auto product_def = interaction[take] >> *(('*' >> interaction[combine('*')]) | ('/' >> interaction[combine('/')]));
+const auto product_def = interaction[take] >>
+                         *(('*' >> interaction[combine('*')]) | ('/' >> interaction[combine('/')]));
 const auto interaction_def = power[take] >> *(':' >> power[combine(':')]);
 const auto power_def = atom[take] >> -((x3::lit('^') | "**") >> atom[combine('^')]);
 const auto atom_def =
     x3::raw[(&x3::omit[x3::char_("-.0123456789")] >> x3::raw[number][word('1')]) |
             (x3::raw[bare_name][word('n')] >> -(x3::lit('(')[is('f')] >> (argument % ',') >> close)) |
             x3::raw[quoted_text | x3::lexeme['`' >> *~x3::lit('`') >> '`']][word('q')] |
-            (x3::lit('(')[is('(')] >> nested(sum[add_part]) >> close) | refuse("expected a variable or a term")][locate];
+            (x3::lit('(')[is('(')] >> nested(sum[add_part]) >> close) |
+            refuse("expected a variable or a term")][locate];
 
 BOOST_SPIRIT_DEFINE(sum, product, interaction, power, atom)
 
-const auto formula = -x3::omit[-x3::raw[bare_name] >> '~'] >> sum >> (x3::eoi | refuse("expected + or the end of the terms"));
+const auto formula = -x3::omit[-x3::raw[bare_name] >> '~'] >> sum >>
+                     (x3::eoi | refuse("expected + or the end of the terms"));
 
 }  // namespace grammar
 
@@ -75,9 +80,11 @@ class Resolver {
     if (syntax.sign == '(') return terms(syntax.parts.front());
     if (syntax.sign == '1' && syntax.text == "1") return {};
     if (syntax.sign == '1' || syntax.sign == '-' || syntax.sign == '/')
-      refuse(syntax, "this is not a term", "A model always has an intercept. Put arithmetic inside I(): I(a - b).");
+      refuse(syntax, "this is not a term",
+             "A model always has an intercept. Put arithmetic inside I(): I(a - b).");
     if (syntax.sign == '^' && syntax.parts.front().sign == '(')
-      refuse(syntax, "this could be a power or a set of products", "Write I((a + b)^2) for the one, and a*b for the other.");
+      refuse(syntax, "this could be a power or a set of products",
+             "Write I((a + b)^2) for the one, and a*b for the other.");
     if (syntax.sign != '+' && syntax.sign != '*' && syntax.sign != ':') return {{feature(syntax, true)}};
 
     const RegressionTerms left = terms(syntax.parts.front());
@@ -89,7 +96,8 @@ class Resolver {
     }
     constexpr std::size_t most = 2000;
     if (syntax.sign == '+') return all;
-    if (left.size() * right.size() > most) refuse(syntax, fmt::format("this makes more than the limit of {} terms", most));
+    if (left.size() * right.size() > most)
+      refuse(syntax, fmt::format("this makes more than the limit of {} terms", most));
     for (const RegressionTerm& a : left) {
       for (const RegressionTerm& b : right) {
         RegressionTerm& both = all.emplace_back(a);
@@ -108,29 +116,36 @@ class Resolver {
     if (syntax.sign == '1') return {.kind = Kind::number, .text = text, .number = number(syntax)};
     if (syntax.sign == 'f') return call(syntax, text, outermost);
     if (syntax.parts.empty()) {
-      const std::string name = syntax.sign == 'n' ? syntax.text
+      const std::string name = syntax.sign == 'n'             ? syntax.text
                                : syntax.text.starts_with('`') ? syntax.text.substr(1, syntax.text.size() - 2)
                                                               : unquoted(syntax.text);
       const Node node = resolve_variable(graph_, name, {source_, syntax.span});
       return {Kind::variable, printable(graph_.name(node)), node};
     }
-    const std::map<char, Kind> kinds{{'+', Kind::add}, {'-', Kind::subtract}, {'*', Kind::multiply},
-                                     {':', Kind::multiply}, {'/', Kind::divide}, {'^', Kind::power}};
-    return {.kind = kinds.at(syntax.sign), .text = text, .operands = {feature(syntax.parts.front()), feature(syntax.parts.back())}};
+    const std::map<char, Kind> kinds{{'+', Kind::add},      {'-', Kind::subtract}, {'*', Kind::multiply},
+                                     {':', Kind::multiply}, {'/', Kind::divide},   {'^', Kind::power}};
+    return {.kind = kinds.at(syntax.sign),
+            .text = text,
+            .operands = {feature(syntax.parts.front()), feature(syntax.parts.back())}};
   }
 
   Feature call(const Syntax& syntax, const std::string& text, bool outermost) const {
-    const std::map<std::string, Kind> kinds{{"log", Kind::log},         {"sqrt", Kind::sqrt}, {"exp", Kind::exp},
-                                            {"factor", Kind::factor},   {"C", Kind::factor},  {"as.factor", Kind::factor},
-                                            {"poly", Kind::polynomial}, {"ns", Kind::spline}, {"I", Kind::variable}};
+    const std::map<std::string, Kind> kinds{
+        {"log", Kind::log},         {"sqrt", Kind::sqrt}, {"exp", Kind::exp},
+        {"factor", Kind::factor},   {"C", Kind::factor},  {"as.factor", Kind::factor},
+        {"poly", Kind::polynomial}, {"ns", Kind::spline}, {"I", Kind::variable}};
     const auto known = kinds.find(syntax.text);
-    if (known == kinds.end()) refuse(syntax, "there is no function " + syntax.text, "There are factor, poly, ns, log, sqrt, exp and I.");
+    if (known == kinds.end())
+      refuse(syntax, "there is no function " + syntax.text,
+             "There are factor, poly, ns, log, sqrt, exp and I.");
     const Kind kind = known->second;
     const bool sized = kind >= Kind::polynomial;
     if (syntax.parts.size() != (sized ? 2 : 1))
-      refuse(syntax, fmt::format("{} takes {}", syntax.text, sized ? "a variable and a number of columns" : "one argument"));
+      refuse(syntax, fmt::format("{} takes {}", syntax.text,
+                                 sized ? "a variable and a number of columns" : "one argument"));
     if (kind == Kind::variable) return feature(syntax.parts.front());
-    if (kind >= Kind::factor && !outermost) refuse(syntax, "this makes several columns, so it cannot stand in arithmetic");
+    if (kind >= Kind::factor && !outermost)
+      refuse(syntax, "this makes several columns, so it cannot stand in arithmetic");
     constexpr double most_columns = 20;
     const double columns = sized && syntax.parts.back().sign == '1' ? number(syntax.parts.back()) : 0;
     if (sized && (columns < 1 || columns > most_columns || columns != std::floor(columns)))
@@ -144,7 +159,8 @@ class Resolver {
     return value;
   }
 
-  [[noreturn]] void refuse(const Syntax& syntax, const std::string& cause, const std::string& help = {}) const {
+  [[noreturn]] void refuse(const Syntax& syntax, const std::string& cause,
+                           const std::string& help = {}) const {
     throw InputError({source_, syntax.span}, cause, help);
   }
 
@@ -158,12 +174,15 @@ RegressionTerms read_regression_terms(const Source& source, const Graph& graph) 
   Reader reader{source};
   // Operators nest to the left, so their number bounds the depth of all that follows.
   constexpr std::ptrdiff_t most_operators = 2000;
-  const auto is_operator = [](char byte) { return std::string_view("+-*/:").find(byte) != std::string_view::npos; };
+  const auto is_operator = [](char byte) {
+    return std::string_view("+-*/:").find(byte) != std::string_view::npos;
+  };
   if (std::ranges::count_if(source.text(), is_operator) > most_operators)
     reader.refuse({}, fmt::format("the terms have more than the limit of {} operators", most_operators));
   Syntax syntax;
   Iterator first = reader.at(0);
-  x3::phrase_parse(first, reader.at(source.text().size()), x3::with<ReaderTag>(std::ref(reader))[grammar::formula], space, syntax);
+  x3::phrase_parse(first, reader.at(source.text().size()),
+                   x3::with<ReaderTag>(std::ref(reader))[grammar::formula], space, syntax);
   return Resolver(source, graph).terms(syntax);
 }
 

@@ -27,10 +27,10 @@ class Resolver {
       : source_(source), graph_(graph), around_(around) {}
 
   Resolved run(const syntax::Expression& typed) && {
- Resolved resolved{expression(typed), std::move(terms_)};
- if (has_doubtful_sum_) resolved.with_short_sums = with_short_sums(typed);
- return resolved;
-}
+    Resolved resolved{expression(typed), std::move(terms_)};
+    if (has_doubtful_sum_) resolved.with_short_sums = with_short_sums(typed);
+    return resolved;
+  }
 
  private:
   Expression expression(const syntax::Expression& typed) {
@@ -60,19 +60,20 @@ class Resolver {
     std::vector<Symbol> over(bound_.data() + outer, bound_.data() + bound_.size());
     bound_.resize(outer);
     refuse_sum_as_divisor(typed);
-    has_doubtful_sum_ |= is_open_product(typed.parts.front()) && std::ranges::any_of(over, [&](Symbol symbol) { return is_given(symbol); });
+    has_doubtful_sum_ |= is_open_product(typed.parts.front()) &&
+                         std::ranges::any_of(over, [&](Symbol symbol) { return is_given(symbol); });
     return Expression::sum(over.empty() ? unnamed_indices(typed, parts[0]) : std::move(over), parts[0]);
   }
 
   std::optional<Expression> with_short_sums(const syntax::Expression& typed) {
-  try {
-    return expression(syntax::with_short_sums(typed));
-  } catch (const InputError&) {
-    return std::nullopt;
+    try {
+      return expression(syntax::with_short_sums(typed));
+    } catch (const InputError&) {
+      return std::nullopt;
+    }
   }
-}
 
-/// True if the symbol has a meaning here without a further sum.
+  /// True if the symbol has a meaning here without a further sum.
   bool is_given(Symbol symbol) const {
     return std::ranges::count(bound_, symbol) > 0 || graph_.indicators().contains(symbol.variable) ||
            (around_.free && std::ranges::count(*around_.free, symbol) > 0);
@@ -82,7 +83,8 @@ class Resolver {
     std::vector<Symbol> over = body.free_symbols();
     std::erase_if(over, [&](Symbol symbol) { return is_given(symbol); });
     if (over.empty() || !around_.free)
-      refuse({sum.span.begin, sum.span.begin}, "expected the variable to sum over", "Name it, as in sum_{Z}.");
+      refuse({sum.span.begin, sum.span.begin}, "expected the variable to sum over",
+             "Name it, as in sum_{Z}.");
     return over;
   }
 
@@ -93,26 +95,31 @@ class Resolver {
   /// sum_z A / sum_z B
   void refuse_sum_as_divisor(const syntax::Expression& sum) const {
     const syntax::Expression& last = last_factor(sum.parts.front());
-    if (last.kind != Kind::ratio || last.bracketed || last.parts[1].kind != Kind::sum || last.parts[1].bracketed)
+    if (last.kind != Kind::ratio || last.bracketed || last.parts[1].kind != Kind::sum ||
+        last.parts[1].bracketed)
       return;
     const std::string_view top = source_.text({sum.span.begin, last.parts[0].span.end});
     const std::string_view bottom = source_.text(last.parts[1].span);
-    refuse_readings(last.parts[1].span, fmt::format("({}) / ({})", top, bottom), fmt::format("({} / ({}))", top, bottom));
+    refuse_readings(last.parts[1].span, fmt::format("({}) / ({})", top, bottom),
+                    fmt::format("({} / ({}))", top, bottom));
   }
 
   /// sum_z A(z) - B(z), where nothing else says what the z of B is.
-  void refuse_unclear_reach(const syntax::Expression& addition, const std::vector<Expression>& addends) const {
+  void refuse_unclear_reach(const syntax::Expression& addition,
+                            const std::vector<Expression>& addends) const {
     for (std::size_t i = 0; i + 1 < addends.size(); ++i) {
       const syntax::Expression& addend = addition.parts[i];
-      const syntax::Expression& sum = last_factor(addend.kind == Kind::negation ? addend.parts.front() : addend);
+      const syntax::Expression& sum =
+          last_factor(addend.kind == Kind::negation ? addend.parts.front() : addend);
       if (sum.kind != Kind::sum || sum.bracketed) continue;
       for (const syntax::Name& index : sum.names) {
         const Symbol symbol{variable(index), index.primes};
         if (!addends[i + 1].mentions(symbol) || is_given(symbol)) continue;
         const std::size_t body = sum.parts.front().span.begin;
         const Span rest{sum.span.end, addition.parts[i + 1].span.end};
-        refuse_readings({sum.span.begin, rest.end}, fmt::format("({}){}", source_.text(sum.span), source_.text(rest)),
-                        fmt::format("{}({})", source_.text({sum.span.begin, body}), source_.text({body, rest.end})));
+        refuse_readings(
+            {sum.span.begin, rest.end}, fmt::format("({}){}", source_.text(sum.span), source_.text(rest)),
+            fmt::format("{}({})", source_.text({sum.span.begin, body}), source_.text({body, rest.end})));
       }
     }
   }
@@ -268,7 +275,7 @@ class Resolver {
   const Graph& graph_;
   const Surroundings& around_;
   std::vector<Symbol> bound_;
-bool has_doubtful_sum_ = false;
+  bool has_doubtful_sum_ = false;
   std::vector<std::pair<Expression, Span>> terms_;
 };
 
@@ -301,7 +308,9 @@ Expression read_expression(const Place& place, const Graph& graph, Latents laten
   const auto translated = [&] {
     const notation::Names names(graph);
     const notation::Tokens tokens = notation::tokenize(place, names);
-    return notation::FormulaReader(place.source, tokens, names, {}).read({0, tokens.size()}, around).expression;
+    return notation::FormulaReader(place.source, tokens, names, {})
+        .read({0, tokens.size()}, around)
+        .expression;
   };
   try {
     return resolve(syntax::parse_expression(place), place.source, graph, around).expression;

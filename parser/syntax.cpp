@@ -22,7 +22,8 @@ std::vector<Expression> list_of(Parts&&... parts) {
 
 /// Adds a part to a product or an addition, whose first part may still stand alone.
 void extend(Expression& whole, Kind kind, Expression part) {
-  if (whole.kind != kind || whole.parts.empty() || whole.bracketed) whole = combined(kind, list_of(std::move(whole)));
+  if (whole.kind != kind || whole.parts.empty() || whole.bracketed)
+    whole = combined(kind, list_of(std::move(whole)));
   whole.span.end = part.span.end;
   whole.parts.push_back(std::move(part));
 }
@@ -158,8 +159,8 @@ const auto factor_def = x3::raw[nested(
     (name[append(&Expression::names)] >> x3::eps[is(Kind::value)]))][locate];
 
 const auto divisor = factor[on_divisor] | refuse("expected something to divide by");
-const auto quotient_def =
-    factor[take] >> -('/' >> divisor >> !x3::raw[-x3::lit('/') >> factor][on_unclear_divisor]);
+const auto quotient_def = factor[take] >>
+                          -('/' >> divisor >> !x3::raw[-x3::lit('/') >> factor][on_unclear_divisor]);
 const auto product_def = quotient[take] >> *((times >> (quotient[on_factor] | refuse("expected a factor"))) |
                                              quotient[on_factor]);
 const auto negation_def = minus >> (product[on_negation] | refuse("expected something to subtract"));

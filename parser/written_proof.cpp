@@ -21,7 +21,7 @@ WrittenProof read_proof(const Place& place, std::size_t first_line, const Graph&
                      "A step is an equality between formulas, such as P(y | do(x)) = P(y | x).");
   }
   const FormulaReader reader(place.source, tokens, names, treatments);
-const std::vector<Citation> citations = read_reasons(reader, equalities);
+  const std::vector<Citation> citations = read_reasons(reader, equalities);
 
   WrittenProof proof{place};
   std::map<std::size_t, std::size_t> by_first_token;
@@ -38,7 +38,8 @@ const std::vector<Citation> citations = read_reasons(reader, equalities);
     const std::size_t right =
         formula(equality.right, {Latents::allowed, proof.formulas[left].resolved.expression.free_symbols()});
     const std::size_t sign = std::max(counted, tokens[equality.sign].span.begin);
-    line += static_cast<std::size_t>(std::ranges::count(place.source.text({std::exchange(counted, sign), sign}), '\n'));
+    line += static_cast<std::size_t>(
+        std::ranges::count(place.source.text({std::exchange(counted, sign), sign}), '\n'));
     proof.steps.push_back({left, right, line, citations[proof.steps.size()]});
   }
   return proof;

@@ -30,7 +30,7 @@ struct StatedIndependence {
 struct Citation {
   RuleSet rules;
   std::vector<StatedSeparation> separations;
-std::vector<StatedIndependence> independences;
+  std::vector<StatedIndependence> independences;
 };
 
 struct WrittenFormula {

@@ -26,7 +26,8 @@ Json to_json(const TabularModel& model, const Graph& graph, const Assignment& at
   const ModelTerms terms(model, graph);
   Json values = Json::object();
   for (const auto& [symbol, code] : at)
-    values[graph.name(symbol.variable) + std::string(symbol.primes, '\'')] = terms.values(symbol.variable)[code];
+    values[graph.name(symbol.variable) + std::string(symbol.primes, '\'')] =
+        terms.values(symbol.variable)[code];
   return values;
 }
 

@@ -5,7 +5,8 @@
 
 namespace docalc {
 
-/// {"models", "at", "values", "equations", "coins"}. Where the tables are too large, "models" gives way to a "note".
+/// {"models", "at", "values", "equations", "coins"}. Where the tables are too large, "models" gives way to a
+/// "note".
 Json to_json(const Witness& witness);
 
 }  // namespace docalc

@@ -17,12 +17,14 @@ std::string bit_name(const Witness& witness, std::size_t bit) {
 std::string about_coins(const Witness& witness) {
   const std::vector<std::string> names = coin_names(witness);
   std::map<Rational, std::vector<std::string>> by_chance;
-  for (std::size_t i = 0; i < names.size(); ++i) by_chance[witness.models.coins[i].chance].push_back(names[i]);
+  for (std::size_t i = 0; i < names.size(); ++i)
+    by_chance[witness.models.coins[i].chance].push_back(names[i]);
   std::vector<std::string> clauses;
   clauses.reserve(by_chance.size());
   for (const auto& [chance, coins] : by_chance)
     clauses.push_back(fmt::format("{} for {}", chance.to_string(), listed(coins, SIZE_MAX)));
-  return fmt::format("The hidden coins are independent, and their chance of 1 is {}.", fmt::join(clauses, "; "));
+  return fmt::format("The hidden coins are independent, and their chance of 1 is {}.",
+                     fmt::join(clauses, "; "));
 }
 
 std::string about_values(const Witness& witness) {
@@ -31,14 +33,17 @@ std::string about_values(const Witness& witness) {
     const std::string name = quoted_if_needed(witness.graph.name(node));
     std::vector<std::string> digits;
     for (const std::size_t bit : bits)
-      digits.push_back((digits.empty() ? "" : fmt::format("{} ", 1U << digits.size())) + bit_name(witness, bit));
+      digits.push_back((digits.empty() ? "" : fmt::format("{} ", 1U << digits.size())) +
+                       bit_name(witness, bit));
     if (bits.size() > 1) text += fmt::format(" {} is {}.", name, fmt::join(digits, " + "));
     const std::vector<std::string>& values = witness.values.at(node);
     for (std::size_t code = 0; code < values.size(); ++code) {
-      if (values[code] != std::to_string(code)) text += fmt::format(" For {}, {} stands for {}.", name, code, printable(values[code]));
+      if (values[code] != std::to_string(code))
+        text += fmt::format(" For {}, {} stands for {}.", name, code, printable(values[code]));
     }
   }
-  if (witness.models.bits_of.size() < witness.graph.observed().size()) text += " Each other variable is a fair coin of its own.";
+  if (witness.models.bits_of.size() < witness.graph.observed().size())
+    text += " Each other variable is a fair coin of its own.";
   return text;
 }
 
@@ -63,7 +68,8 @@ std::vector<std::string> equations_of(const Witness& witness, std::size_t model)
 
 std::string to_text(const Witness& witness, const Expression& query, const Style& style) {
   std::string text = style.wrap("These two models have the same distribution of the observed variables. " +
-                                    about_coins(witness) + about_values(witness), 2);
+                                    about_coins(witness) + about_values(witness),
+                                2);
   const std::vector<std::string> first = equations_of(witness, 0);
   const std::vector<std::string> second = equations_of(witness, 1);
   text += "\n  " + style.paint(Ink::strong, "Model 1") + '\n';
@@ -73,10 +79,13 @@ std::string to_text(const Witness& witness, const Expression& query, const Style
     if (second[i] != first[i]) text += style.wrap(second[i], 4);
   }
   Substitution point;
-  for (const auto& [symbol, code] : witness.at) point[symbol] = Value::of(witness.values.at(symbol.variable)[code]);
+  for (const auto& [symbol, code] : witness.at)
+    point[symbol] = Value::of(witness.values.at(symbol.variable)[code]);
   return text + '\n' +
-         style.wrap(fmt::format("{} is {} in model 1 and {} in model 2.", to_text(witness.graph, substitute(query, point)),
-                                witness.results[0].to_string(), witness.results[1].to_string()), 2);
+         style.wrap(fmt::format("{} is {} in model 1 and {} in model 2.",
+                                to_text(witness.graph, substitute(query, point)),
+                                witness.results[0].to_string(), witness.results[1].to_string()),
+                    2);
 }
 
 }  // namespace docalc

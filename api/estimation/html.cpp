@@ -19,7 +19,8 @@ std::string table_html(const EstimateReport::Table& table) {
   std::string html = "<table class=\"figures\">\n";
   for (const auto& row : table.rows) {
     html += "<tr>";
-    for (const std::string& cell : row) html += fmt::format("<{0}>{1}</{0}>", &row == &table.rows.front() ? "th" : "td", html_text(cell));
+    for (const std::string& cell : row)
+      html += fmt::format("<{0}>{1}</{0}>", &row == &table.rows.front() ? "th" : "td", html_text(cell));
     html += "</tr>\n";
   }
   return html + "</table>\n";
@@ -27,10 +28,12 @@ std::string table_html(const EstimateReport::Table& table) {
 
 std::string section(const EstimateResult& result, const Estimate& estimate) {
   const EstimateReport report = report_of(result, estimate);
-  std::string html = fmt::format("<h1>{}</h1>\n<p class=\"answer\">{}</p>\n", html_text(report.title), html_text(report.headline));
+  std::string html = fmt::format("<h1>{}</h1>\n<p class=\"answer\">{}</p>\n", html_text(report.title),
+                                 html_text(report.headline));
   if (!estimate.refusal) html += estimates_chart(result.problem.graph(), estimate);
   html += "<table class=\"facts\">\n";
-  for (const auto& [name, text] : report.facts) html += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", html_text(name), html_text(text));
+  for (const auto& [name, text] : report.facts)
+    html += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", html_text(name), html_text(text));
   html += "</table>\n";
   for (const EstimateReport::Table& table : report.tables) {
     html += table_html(table);

@@ -47,17 +47,23 @@ Expression adjustment_formula(const Term& term, const NodeSet& covariates, const
       over.push_back(fresh_symbol(node, [&](Symbol symbol) { return query.mentions(symbol); }));
   }
   const Term outcome{mean.outcomes, {}, joined(joined(mean.treatments, mean.subgroup), events_of(over))};
-  return Expression::sum(over, Expression::term(outcome) * Expression::term({events_of(over), {}, term.observations}));
+  return Expression::sum(
+      over, Expression::term(outcome) * Expression::term({events_of(over), {}, term.observations}));
 }
 
 std::string explanation(const Graph& graph, const AdjustmentFlaw& flaw) {
   const std::string path = flaw.path.nodes.empty() ? "" : to_text(graph, flaw.path);
   switch (flaw.kind) {
-    case AdjustmentFlaw::Kind::unobserved: return fmt::format("{} is latent", graph.name(flaw.node));
-    case AdjustmentFlaw::Kind::mediator: return fmt::format("{} lies on the causal path {}", graph.name(flaw.node), path);
-    case AdjustmentFlaw::Kind::descendant: return fmt::format("{} is affected by the treatment: {}", graph.name(flaw.node), path);
-    case AdjustmentFlaw::Kind::collider: return fmt::format("{} opens the path {}", graph.name(flaw.node), path);
-    default: return fmt::format("the path {} stays open", path);
+    case AdjustmentFlaw::Kind::unobserved:
+      return fmt::format("{} is latent", graph.name(flaw.node));
+    case AdjustmentFlaw::Kind::mediator:
+      return fmt::format("{} lies on the causal path {}", graph.name(flaw.node), path);
+    case AdjustmentFlaw::Kind::descendant:
+      return fmt::format("{} is affected by the treatment: {}", graph.name(flaw.node), path);
+    case AdjustmentFlaw::Kind::collider:
+      return fmt::format("{} opens the path {}", graph.name(flaw.node), path);
+    default:
+      return fmt::format("the path {} stays open", path);
   }
 }
 
@@ -68,13 +74,16 @@ class Planning {
     if (problem.knowledge.is_plain(graph_)) effect_ = effect_of(graph_, query);
     if (effect_) plan_.treatments = effect_->treatments;
     if (options.terms) models_.terms = read_regression_terms({"--terms", *options.terms}, graph_);
-    if (options.outcome_terms) models_.outcome_terms = read_regression_terms({"--outcome-terms", *options.outcome_terms}, graph_);
+    if (options.outcome_terms)
+      models_.outcome_terms = read_regression_terms({"--outcome-terms", *options.outcome_terms}, graph_);
     const bool has_terms = options.terms || options.outcome_terms;
     models_.method = options.method ? method_named(*options.method) : has_terms ? Method::aipw : Method::dml;
     models_.work = {options.seed, options.threads, options.progress};
-    if (!options.instruments.empty() && models_.method != Method::iv) throw InputError("--instrument needs --method iv");
+    if (!options.instruments.empty() && models_.method != Method::iv)
+      throw InputError("--instrument needs --method iv");
     if (options.outcome_terms && (models_.method == Method::ipw || models_.method == Method::iv))
-      throw InputError(fmt::format("--method {} has no use for --outcome-terms", name_of(models_.method)), "Use --terms.");
+      throw InputError(fmt::format("--method {} has no use for --outcome-terms", name_of(models_.method)),
+                       "Use --terms.");
   }
 
   EstimationPlan plan() {
@@ -93,15 +102,19 @@ class Planning {
     const NodeSet in_terms = variables(models_.terms.value_or(RegressionTerms()));
     const NodeSet in_outcome = variables(models_.outcome_terms.value_or(RegressionTerms()));
     const NodeSet ends = effect_->treatments | effect_->outcomes;
-    if (const NodeSet wrong = ((adjusted | in_terms) & ends) | (in_outcome & effect_->outcomes); !wrong.empty()) {
-      throw InputError(fmt::format("{} is the {}, so it cannot be a covariate", graph_.name(wrong.front()),
-                                   effect_->outcomes.contains(wrong.front()) ? "outcome" : "treatment"),
-                       "--terms and --adjust take covariates alone; --outcome-terms takes the treatment too.");
+    if (const NodeSet wrong = ((adjusted | in_terms) & ends) | (in_outcome & effect_->outcomes);
+        !wrong.empty()) {
+      throw InputError(
+          fmt::format("{} is the {}, so it cannot be a covariate", graph_.name(wrong.front()),
+                      effect_->outcomes.contains(wrong.front()) ? "outcome" : "treatment"),
+          "--terms and --adjust take covariates alone; --outcome-terms takes the treatment too.");
     }
     if (models_.outcome_terms && !effect_->treatments.is_subset_of(in_outcome))
-      throw InputError(fmt::format("--outcome-terms lacks the treatment {}", graph_.name((effect_->treatments - in_outcome).front())));
+      throw InputError(fmt::format("--outcome-terms lacks the treatment {}",
+                                   graph_.name((effect_->treatments - in_outcome).front())));
     if (models_.terms && !adjusted.is_subset_of(in_terms | in_outcome))
-      throw InputError(fmt::format("--adjust names {}, but no term does", graph_.name((adjusted - in_terms - in_outcome).front())));
+      throw InputError(fmt::format("--adjust names {}, but no term does",
+                                   graph_.name((adjusted - in_terms - in_outcome).front())));
     if (models_.outcome_terms && models_.method != Method::aipw) return in_outcome - ends;
     if (!models_.terms && !models_.outcome_terms && options_.adjust.empty()) return std::nullopt;
     return (models_.terms ? in_terms : options_.adjust.empty() ? by_default : adjusted) | (in_outcome - ends);
@@ -111,27 +124,36 @@ class Planning {
     const Adjustment adjustment(graph_, *effect_);
     auto optimal = adjustment.optimal();
     if (!optimal) return false;
-    if (const NodeSet marked = problem_.diagram.adjusted - effect_->treatments - effect_->outcomes; !marked.empty()) {
+    if (const NodeSet marked = problem_.diagram.adjusted - effect_->treatments - effect_->outcomes;
+        !marked.empty()) {
       Effect with_marks = *effect_;
       with_marks.included |= marked;
       if (auto kept = Adjustment(graph_, with_marks).optimal()) {
         optimal = std::move(kept);
       } else {
-        plan_.warnings.push_back(fmt::format("No valid set holds all that is marked [adjusted] ({}), so the marks were not followed.",
-                                             listed(graph_.names(marked))));
+        plan_.warnings.push_back(fmt::format(
+            "No valid set holds all that is marked [adjusted] ({}), so the marks were not followed.",
+            listed(graph_.names(marked))));
       }
     }
     models_.covariates = chosen_covariates(optimal->nodes).value_or(optimal->nodes) | effect_->included;
     if (const auto flaw = adjustment.flaw(models_.covariates)) {
-      const auto words = [&](const NodeSet& set) { return set.empty() ? "nothing" : listed(graph_.names(set)); };
-      throw InputError(fmt::format("adjusting for {} would be biased: {}", words(models_.covariates), explanation(graph_, *flaw)),
+      const auto words = [&](const NodeSet& set) {
+        return set.empty() ? "nothing" : listed(graph_.names(set));
+      };
+      throw InputError(fmt::format("adjusting for {} would be biased: {}", words(models_.covariates),
+                                   explanation(graph_, *flaw)),
                        fmt::format("By the graph, adjust for {}.", words(optimal->nodes)));
     }
-    if ((models_.method == Method::dml || models_.method == Method::plugin) && (models_.terms || models_.outcome_terms)) {
-      plan_.warnings.push_back(fmt::format("The method {} learns its own terms, so only the variables of those given were used.", name_of(models_.method)));
+    if ((models_.method == Method::dml || models_.method == Method::plugin) &&
+        (models_.terms || models_.outcome_terms)) {
+      plan_.warnings.push_back(
+          fmt::format("The method {} learns its own terms, so only the variables of those given were used.",
+                      name_of(models_.method)));
     }
     plan_.route = Route::adjustment;
-    for (const Expression& term : terms_of(query_)) plan_.formulas[term.term()] = adjustment_formula(term.term(), models_.covariates, query_);
+    for (const Expression& term : terms_of(query_))
+      plan_.formulas[term.term()] = adjustment_formula(term.term(), models_.covariates, query_);
     return true;
   }
 
@@ -162,17 +184,25 @@ class Planning {
         plan_.instruments.insert(instrument.node);
         given = chosen.value_or(instrument.given);
       }
-    } else if (const auto first = as_instrument(graph_, effect, plan_.instruments.front()); first && !chosen) {
+    } else if (const auto first = as_instrument(graph_, effect, plan_.instruments.front());
+               first && !chosen) {
       given = first->given;
     }
-    const std::string about = fmt::format("the effect of {} on {}", graph_.name(effect.treatments.front()), listed(graph_.names(effect.outcomes)));
-    const std::string help = "An instrument moves the treatment, and reaches the outcome in no other way. See docalc graph instruments.";
+    const std::string about = fmt::format("the effect of {} on {}", graph_.name(effect.treatments.front()),
+                                          listed(graph_.names(effect.outcomes)));
+    const std::string help =
+        "An instrument moves the treatment, and reaches the outcome in no other way. See docalc graph "
+        "instruments.";
     if (plan_.instruments.empty()) throw Undecided("the graph has no instrument for " + about, help);
     models_.covariates = given.value_or(NodeSet());
     for (const Node node : plan_.instruments) {
-      if (!models_.covariates.contains(node) && is_instrument(graph_, effect, {node, models_.covariates})) continue;
-      throw InputError(fmt::format("{} is no instrument for {}{}", graph_.name(node), about,
-                                   models_.covariates.empty() ? "" : ", given " + listed(graph_.names(models_.covariates))), help);
+      if (!models_.covariates.contains(node) && is_instrument(graph_, effect, {node, models_.covariates}))
+        continue;
+      throw InputError(
+          fmt::format(
+              "{} is no instrument for {}{}", graph_.name(node), about,
+              models_.covariates.empty() ? "" : ", given " + listed(graph_.names(models_.covariates))),
+          help);
     }
     plan_.route = Route::instruments;
     for (const Expression& term : terms_of(query_)) plan_.formulas[term.term()] = term;
@@ -201,14 +231,17 @@ class Planning {
       if (!answer.identification) {
         plan_.refusal = std::move(answer);
         if (!effect_ || !effect_->included.empty()) return;
-        for (const Instrument& instrument : graph_instruments(*effect_)) plan_.instruments.insert(instrument.node);
+        for (const Instrument& instrument : graph_instruments(*effect_))
+          plan_.instruments.insert(instrument.node);
         return;
       }
       plan_.formulas[term.term()] = weighted_over_any_value(*answer.identification);
     }
-    if (models_.terms || models_.outcome_terms || !options_.adjust.empty() || (models_.method != Method::dml && models_.method != Method::plugin)) {
-      throw InputError("this query is identified, but not by adjusting for a set of covariates",
-                       "Leave out --terms, --outcome-terms and --adjust, and use the default method, dml or plugin.");
+    if (models_.terms || models_.outcome_terms || !options_.adjust.empty() ||
+        (models_.method != Method::dml && models_.method != Method::plugin)) {
+      throw InputError(
+          "this query is identified, but not by adjusting for a set of covariates",
+          "Leave out --terms, --outcome-terms and --adjust, and use the default method, dml or plugin.");
     }
   }
 
@@ -223,14 +256,16 @@ class Planning {
 
 }  // namespace
 
-Expression with_terms(const Expression& expression, const std::function<Expression(const Term&)>& replacement) {
+Expression with_terms(const Expression& expression,
+                      const std::function<Expression(const Term&)>& replacement) {
   if (expression.is(Expression::Kind::term)) return replacement(expression.term());
   std::vector<Expression> parts;
   for (const Expression& part : expression.parts()) parts.push_back(with_terms(part, replacement));
   return expression.with_parts(std::move(parts));
 }
 
-EstimationPlan plan_estimation(const Problem& problem, const Expression& query, const EstimateOptions& options) {
+EstimationPlan plan_estimation(const Problem& problem, const Expression& query,
+                               const EstimateOptions& options) {
   return Planning(problem, query, options).plan();
 }
 

@@ -21,9 +21,11 @@ struct EstimationPlan {
 };
 
 /// Throws InputError if the options do not fit the query or the graph.
-EstimationPlan plan_estimation(const Problem& problem, const Expression& query, const EstimateOptions& options);
+EstimationPlan plan_estimation(const Problem& problem, const Expression& query,
+                               const EstimateOptions& options);
 
 /// The expression with each term replaced. Sums stay.
-Expression with_terms(const Expression& expression, const std::function<Expression(const Term&)>& replacement);
+Expression with_terms(const Expression& expression,
+                      const std::function<Expression(const Term&)>& replacement);
 
 }  // namespace docalc

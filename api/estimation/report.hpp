@@ -12,7 +12,8 @@ struct EstimateReport {
   struct Table {
     enum class Subject : std::uint8_t { estimates, overlap, balance };
     Subject subject;
-    std::vector<std::vector<std::string>> rows;  ///< The header first. Each starts with a name; numbers follow.
+    std::vector<std::vector<std::string>>
+        rows;  ///< The header first. Each starts with a name; numbers follow.
   };
   std::string title;
   std::string headline;  ///< May be empty.

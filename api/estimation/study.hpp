@@ -4,11 +4,12 @@
 
 namespace docalc {
 
-/// The data that a plan needs: a sample for each known distribution that its formulas use, of just the columns
-/// that they use, so that a gap in another column costs no row.
+/// The data that a plan needs: a sample for each known distribution that its formulas use, of just the
+/// columns that they use, so that a gap in another column costs no row.
 class Study {
  public:
-  Study(const Problem& problem, const EstimationPlan& plan, const std::optional<Data>& data, const EstimateOptions& options);
+  Study(const Problem& problem, const EstimationPlan& plan, const std::optional<Data>& data,
+        const EstimateOptions& options);
 
   const std::vector<Sample>& samples() const { return samples_; }
   const std::vector<std::pair<std::string, RowTally>>& tallies() const { return tallies_; }

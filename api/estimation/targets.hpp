@@ -18,9 +18,10 @@ struct Targets {
   Expression estimand;
 };
 
-/// The numbers to report. A free symbol takes each value of a discrete variable (of a binary outcome, only the
-/// second), or the deciles of a continuous one; but for a continuous outcome, the mean is given. A lone term with
-/// a free discrete treatment is also compared with its first level.
-Targets targets_of(const Problem& problem, const Expression& query, const EstimationPlan& plan, const Study& study);
+/// The numbers to report. A free symbol takes each value of a discrete variable (of a binary outcome, only
+/// the second), or the deciles of a continuous one; but for a continuous outcome, the mean is given. A lone
+/// term with a free discrete treatment is also compared with its first level.
+Targets targets_of(const Problem& problem, const Expression& query, const EstimationPlan& plan,
+                   const Study& study);
 
 }  // namespace docalc

@@ -19,7 +19,9 @@ struct Arguments {
   bool fragment = false;
 };
 
-std::string extension_of(const std::string& file) { return case_folded(std::filesystem::path(file).extension().string()); }
+std::string extension_of(const std::string& file) {
+  return case_folded(std::filesystem::path(file).extension().string());
+}
 
 Outcome run(const Arguments& arguments, Console& console) {
   // A shell spreads --proof *.tex over the files too, so a document among them is taken for one more proof.
@@ -51,12 +53,16 @@ Command check_command() {
       .summary = "Judge each step of a derivation that a person or another tool wrote",
       .examples = {"docalc check proof.causal", "docalc check smoking.causal --proof homework.tex --explain",
                    "docalc check smoking.causal class/*.tex --brief"},
-      .options = {{"FILE", &arguments->files, "", "Query files with proof blocks, or one query file and then documents; - is standard input"},
-                  {"--proof", &arguments->documents, "PROOF", "Check this text, Markdown or LaTeX document; repeatable"},
-                  {"--explain", &arguments->check.explain, "", "Show the kernel's inferences behind each step"},
-                  {"--brief", &arguments->brief, "", "Print only the verdict, or the table of many"},
-                  {"--fragment", &arguments->fragment, "", "Write LaTeX or HTML to paste into a document"},
-                  {"--budget", &arguments->check.budget, "WORK", fmt::format("How hard to try each step; {} by default", default_step_budget)}},
+      .options =
+          {{"FILE", &arguments->files, "",
+            "Query files with proof blocks, or one query file and then documents; - is standard input"},
+           {"--proof", &arguments->documents, "PROOF",
+            "Check this text, Markdown or LaTeX document; repeatable"},
+           {"--explain", &arguments->check.explain, "", "Show the kernel's inferences behind each step"},
+           {"--brief", &arguments->brief, "", "Print only the verdict, or the table of many"},
+           {"--fragment", &arguments->fragment, "", "Write LaTeX or HTML to paste into a document"},
+           {"--budget", &arguments->check.budget, "WORK",
+            fmt::format("How hard to try each step; {} by default", default_step_budget)}},
       .formats = {Format::text, Format::json, Format::html, Format::latex, Format::markdown},
       .run = [arguments](Console& console) { return run(*arguments, console); }};
   add_problem_options(command, arguments->problem);

@@ -241,12 +241,12 @@ CsvLayout find_layout(const Origin& origin, std::string_view start_of_file, cons
   const std::vector<Line> rows = first_lines(origin, body, header->separator);
   if (has_unheaded_row_names(body, rows, headings.size())) headings.insert(headings.begin(), "");
   CsvLayout layout{.separator = header->separator,
-                .body = header->end,
-                .body_line = count_line_breaks(start_of_file.substr(0, header->end)) + 1,
-                .named = headings.size(),
-                .headed = headings.size(),
-                .widest = std::max(headings.size(), rows.empty() ? 0 : rows.front().fields.size()),
-                .selection = select_columns(origin, headings, request)};
+                   .body = header->end,
+                   .body_line = count_line_breaks(start_of_file.substr(0, header->end)) + 1,
+                   .named = headings.size(),
+                   .headed = headings.size(),
+                   .widest = std::max(headings.size(), rows.empty() ? 0 : rows.front().fields.size()),
+                   .selection = select_columns(origin, headings, request)};
   while (layout.named > 0 && headings[layout.named - 1].empty()) --layout.named;
   return layout;
 }

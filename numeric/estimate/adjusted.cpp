@@ -31,7 +31,8 @@ void add_findings(Findings found, const std::string& subgroup, Findings& all) {
   const std::string mark = subgroup.empty() ? "" : fmt::format(" where {}", subgroup);
   for (Overlap& overlap : found.overlap) all.overlap.emplace_back(std::move(overlap)).arm += mark;
   for (Balance& balance : found.balance) all.balance.emplace_back(std::move(balance)).covariate += mark;
-  for (const std::string& warning : found.warnings) all.warn(subgroup.empty() ? warning : fmt::format("[{}] {}", subgroup, warning));
+  for (const std::string& warning : found.warnings)
+    all.warn(subgroup.empty() ? warning : fmt::format("[{}] {}", subgroup, warning));
   all.used_models = all.used_models || found.used_models;
   all.balance_is_correlation = all.balance_is_correlation || found.balance_is_correlation;
 }
@@ -50,7 +51,8 @@ void estimate_subgroup(const Sample& whole, const Setting& subgroup, const Means
     if (mean.treatments.empty()) {
       const Column response = response_of(sample, mean.outcomes);
       value = mean_of(response.values);
-      for (const double y : response.values) influence.push_back((y - value) / static_cast<double>(sample.size()));
+      for (const double y : response.values)
+        influence.push_back((y - value) / static_cast<double>(sample.size()));
     } else {
       try {
         if (!adjuster) adjuster = adjuster_for(sample, variables(mean.treatments), means, models, found);
@@ -77,20 +79,25 @@ bool can_adjust(const Sample& sample, const std::vector<Expression>& queries) {
   return std::ranges::all_of(means_in(queries), [&](const auto& entry) {
     const Mean& mean = entry.second;
     return sample.is_discrete(variables(mean.subgroup)) &&
-           (sample.is_discrete(variables(mean.treatments)) || (mean.treatments.size() == 1 && mean.factual.empty()));
+           (sample.is_discrete(variables(mean.treatments)) ||
+            (mean.treatments.size() == 1 && mean.factual.empty()));
   });
 }
 
 std::vector<Measured> estimate_adjusted(const Sample& sample, const std::vector<Expression>& queries,
                                         const Models& models, Findings& findings) {
   std::map<Setting, Means> subgroups;
-  for (const auto& [term, mean] : means_in(queries)) subgroups[sample.setting_of(mean.subgroup)].emplace(term, mean);
+  for (const auto& [term, mean] : means_in(queries))
+    subgroups[sample.setting_of(mean.subgroup)].emplace(term, mean);
   std::map<Term, Linearised> estimates;
-  for (const auto& [subgroup, means] : subgroups) estimate_subgroup(sample, subgroup, means, models, estimates, findings);
+  for (const auto& [subgroup, means] : subgroups)
+    estimate_subgroup(sample, subgroup, means, models, estimates, findings);
   std::vector<Measured> results;
   results.reserve(queries.size());
   for (const Expression& query : queries)
-    results.push_back(arithmetic<Linearised>(query, [&](const Expression& term) { return estimates.at(term.term()); }).measured());
+    results.push_back(arithmetic<Linearised>(query, [&](const Expression& term) {
+                        return estimates.at(term.term());
+                      }).measured());
   return results;
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 /// One formula gives all four methods:
 ///
-///   the mean of m over the target  +  the mean of y - m over the arm, weighted by P(target | Z) / P(arm | Z).
+///   the mean of m over the target  +  the mean of y - m over the arm, weighted by P(target | Z) / P(arm |
+///   Z).
 ///
 /// Regression has the first part alone, and weighting has m = 0. The influence of fitted coefficients is
 /// added, so that the interval of AIPW holds when one of its models is wrong. That of learners is negligible.
@@ -92,7 +93,8 @@ class ArmComparison : public Adjuster {
     if (arms_noted_ < 2) return;
     for (const Spread& spread : spreads_) {
       if (spread.deviation == 0) continue;
-      findings_.balance.push_back({spread.name, (spread.before.upper - spread.before.lower) / spread.deviation,
+      findings_.balance.push_back({spread.name,
+                                   (spread.before.upper - spread.before.lower) / spread.deviation,
                                    (spread.after.upper - spread.after.lower) / spread.deviation});
     }
   }
@@ -110,13 +112,17 @@ class ArmComparison : public Adjuster {
     const bool pooled = models_.outcome_terms.has_value();
     if (pooled && outcome_model_ && outcome_.name == response.name) return *outcome_model_;
     outcome_ = response;
-    const std::string name = pooled ? "the outcome model" : "the outcome model for " + sample_.describe(treatment);
+    const std::string name =
+        pooled ? "the outcome model" : "the outcome model for " + sample_.describe(treatment);
     outcome_model_.reset();
-    outcome_model_ = models_.fit(sample_, pooled ? *models_.outcome_terms : models_.covariate_terms(sample_),
-                                 pooled ? everyone_ : rows, outcome_.values, family_for(outcome_.values), name, findings_);
+    outcome_model_ =
+        models_.fit(sample_, pooled ? *models_.outcome_terms : models_.covariate_terms(sample_),
+                    pooled ? everyone_ : rows, outcome_.values, family_for(outcome_.values), name, findings_);
     if (const auto& term = outcome_model_->separated()) {
-      findings_.warn(fmt::format("Perfect separation in {}: {} predicts some outcomes without error, so the interval may be too narrow.",
-                                 name, *term));
+      findings_.warn(
+          fmt::format("Perfect separation in {}: {} predicts some outcomes without error, so the interval "
+                      "may be too narrow.",
+                      name, *term));
     }
     return *outcome_model_;
   }

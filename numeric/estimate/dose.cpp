@@ -11,9 +11,10 @@
 namespace docalc {
 namespace {
 
-/// The mean of m(dose, Z), plus a spline through the residuals y - m(X, Z), weighted by f(X) / f(X | Z) so that
-/// Z no longer predicts X. As with arms, regression has the first part alone and weighting has m = 0; together
-/// they are doubly robust, much as in Kennedy and others (2017). Both densities are taken to be normal.
+/// The mean of m(dose, Z), plus a spline through the residuals y - m(X, Z), weighted by f(X) / f(X | Z) so
+/// that Z no longer predicts X. As with arms, regression has the first part alone and weighting has m = 0;
+/// together they are doubly robust, much as in Kennedy and others (2017). Both densities are taken to be
+/// normal.
 class DoseResponse : public Adjuster {
  public:
   DoseResponse(const Sample& sample, Node treatment, Numbers doses, Models models, Findings& findings)
@@ -32,12 +33,14 @@ class DoseResponse : public Adjuster {
   std::pair<double, Numbers> estimate(const Mean& mean) override {
     const Setting dose = sample_.setting_of(mean.treatments);
     sample_.require(dose);
-    if (Column response = response_of(sample_, mean.outcomes); response.name != outcome_.name) fit_outcome(std::move(response));
+    if (Column response = response_of(sample_, mean.outcomes); response.name != outcome_.name)
+      fit_outcome(std::move(response));
     const Inputs dosed = sample_.inputs().with(dose);
     const auto rows = static_cast<double>(sample_.size());
     Numbers m(sample_.size());
     if (outcome_model_) m = outcome_model_->means(dosed, everyone_);
-    if (!learned_.empty()) m = learned_[static_cast<std::size_t>(std::ranges::find(doses_, dose.at(treatment_)) - doses_.begin())];
+    if (!learned_.empty())
+      m = learned_[static_cast<std::size_t>(std::ranges::find(doses_, dose.at(treatment_)) - doses_.begin())];
     double value = mean_of(m);
     Numbers influence(sample_.size());
     for (const Row row : everyone_) influence[row] = (m[row] - value) / rows;
@@ -59,7 +62,8 @@ class DoseResponse : public Adjuster {
         sensitivities[row] *= -slope_at(family, outcome_.values[row] - residuals_[row]);
       }
       outcome_model_->add_influence(outcome_model_->gradient(dosed, everyone_, m), influence);
-      outcome_model_->add_influence(outcome_model_->gradient(sample_.inputs(), everyone_, sensitivities), influence);
+      outcome_model_->add_influence(outcome_model_->gradient(sample_.inputs(), everyone_, sensitivities),
+                                    influence);
     }
     return {value, std::move(influence)};
   }
@@ -69,7 +73,8 @@ class DoseResponse : public Adjuster {
     for (const Node node : models_.covariates) {
       for (const Column& column : balance_columns(sample_, node)) {
         if (deviation_of(column.values) > 0)
-          findings_.balance.push_back({column.name, correlation(column.values, even), correlation(column.values, weights_)});
+          findings_.balance.push_back(
+              {column.name, correlation(column.values, even), correlation(column.values, weights_)});
       }
     }
   }
@@ -90,8 +95,9 @@ class DoseResponse : public Adjuster {
     const double spread = deviation_of(x);
     noise_ = deviation_of(surprises_);
     if (constexpr double least_free = 0.05; !(noise_ > least_free * spread)) {
-      throw Undecided(fmt::format("no overlap: the covariates all but fix column {} of {}", name, sample_.source()),
-                      "Rows that are alike never differ in the treatment, so its effect cannot be told from theirs.");
+      throw Undecided(
+          fmt::format("no overlap: the covariates all but fix column {} of {}", name, sample_.source()),
+          "Rows that are alike never differ in the treatment, so its effect cannot be told from theirs.");
     }
     const double most = learned ? 1 / learner_.floor(1) : HUGE_VAL;
     std::size_t clipped = 0;
@@ -101,7 +107,8 @@ class DoseResponse : public Adjuster {
       clipped += weight > most ? 1 : 0;
       weights_.push_back(std::min(weight, most));
     }
-    if (clipped > 0) findings_.warn(fmt::format("Weights were clipped: {} were lowered to {:.0f}.", clipped, most));
+    if (clipped > 0)
+      findings_.warn(fmt::format("Weights were clipped: {} were lowered to {:.0f}.", clipped, most));
     report_weights("any " + name, weights_, findings_);
   }
 
@@ -112,26 +119,33 @@ class DoseResponse : public Adjuster {
       std::vector<Setting> settings;
       for (const double dose : doses_) settings.push_back({{treatment_, dose}});
       settings.emplace_back();
-      learned_ = learner_.predict(outcome_.values, models_.covariates | NodeSet{treatment_}, everyone_, settings).means;
+      learned_ =
+          learner_.predict(outcome_.values, models_.covariates | NodeSet{treatment_}, everyone_, settings)
+              .means;
       residuals_ = std::move(learned_.back());
     } else if (models_.models_outcome()) {
-      outcome_model_ = models_.fit(sample_, models_.outcome_terms.value_or(default_terms()), everyone_, outcome_.values,
-                                   family_for(outcome_.values), "the outcome model", findings_);
+      outcome_model_ =
+          models_.fit(sample_, models_.outcome_terms.value_or(default_terms()), everyone_, outcome_.values,
+                      family_for(outcome_.values), "the outcome model", findings_);
       if (const auto& term = outcome_model_->separated())
-        findings_.warn(fmt::format("Perfect separation in the outcome model, by {}: the interval may be too narrow.", *term));
+        findings_.warn(fmt::format(
+            "Perfect separation in the outcome model, by {}: the interval may be too narrow.", *term));
       residuals_ = outcome_model_->means(sample_.inputs(), everyone_);
     }
     for (const Row row : everyone_) residuals_[row] = outcome_.values[row] - residuals_[row];
     if (!models_.weights_rows()) return;
-    curve_.emplace(std::make_shared<const Design>(Design::curve(sample_, treatment_)),
-                   Training{sample_.inputs(), everyone_, residuals_, Family::linear, weights_, models_.work.threads});
+    curve_.emplace(
+        std::make_shared<const Design>(Design::curve(sample_, treatment_)),
+        Training{sample_.inputs(), everyone_, residuals_, Family::linear, weights_, models_.work.threads});
   }
 
   /// A cubic in the dose, the covariates' terms, and the dose times each of them.
   RegressionTerms default_terms() const {
     const Feature dose = main_effects(sample_, {treatment_}).front().front();
-    RegressionTerms terms{{dose}, {{.kind = Feature::Kind::power, .text = dose.text + "^2", .operands = {dose, number(2)}}},
-                     {{.kind = Feature::Kind::power, .text = dose.text + "^3", .operands = {dose, number(3)}}}};
+    RegressionTerms terms{
+        {dose},
+        {{.kind = Feature::Kind::power, .text = dose.text + "^2", .operands = {dose, number(2)}}},
+        {{.kind = Feature::Kind::power, .text = dose.text + "^3", .operands = {dose, number(3)}}}};
     for (RegressionTerm& term : models_.covariate_terms(sample_)) {
       terms.push_back(term);
       term.push_back(dose);
@@ -149,8 +163,10 @@ class DoseResponse : public Adjuster {
       by_log_variance -= pulls[row] * excess(row) / 2;
       pulls[row] *= -surprises_[row] / (noise_ * noise_);
     }
-    for (const Row row : everyone_) influence[row] += by_log_variance * excess(row) / static_cast<double>(sample_.size());
-    treatment_model_->add_influence(treatment_model_->gradient(sample_.inputs(), everyone_, pulls), influence);
+    for (const Row row : everyone_)
+      influence[row] += by_log_variance * excess(row) / static_cast<double>(sample_.size());
+    treatment_model_->add_influence(treatment_model_->gradient(sample_.inputs(), everyone_, pulls),
+                                    influence);
   }
 
   /// Its size, with the treatment.

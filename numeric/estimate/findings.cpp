@@ -32,9 +32,12 @@ double wald_threshold(std::size_t restrictions, double freedom, double level) {
 Interval confidence_interval(const Measured& measured, Scale scale, double level) {
   constexpr double as_good_as_normal = 1e7;
   const double value = measured.value;
-  const double half = measured.std_error * std::sqrt(wald_threshold(1, measured.freedom.value_or(as_good_as_normal), level));
-  // An estimate that is not clearly away from the end of its range gains nothing from a scale without that end.
-  if (scale == Scale::log && value > half / 4) return {value * std::exp(-half / value), value * std::exp(half / value)};
+  const double half =
+      measured.std_error * std::sqrt(wald_threshold(1, measured.freedom.value_or(as_good_as_normal), level));
+  // An estimate that is not clearly away from the end of its range gains nothing from a scale without that
+  // end.
+  if (scale == Scale::log && value > half / 4)
+    return {value * std::exp(-half / value), value * std::exp(half / value)};
   if (scale == Scale::logit && value * (1 - value) > half / 4) {
     const double spread = std::exp(half / (value * (1 - value)));
     return {value / (value + (1 - value) * spread), value / (value + (1 - value) / spread)};

@@ -43,7 +43,8 @@ struct Overlap {
   std::size_t rows = 0;
   double effective_rows = 0;  ///< Kish's effective sample size.
   double largest_share = 0;   ///< Of one row in the total weight.
-  /// The range of the arm's estimated probability over the rows it stands for. Not for a continuous treatment.
+  /// The range of the arm's estimated probability over the rows it stands for. Not for a continuous
+  /// treatment.
   std::optional<Interval> propensity;
   std::array<std::size_t, bins> within{};  ///< A histogram of that probability, from 0 to 1, in the arm.
   std::array<std::size_t, bins> outside{};
@@ -71,7 +72,8 @@ struct Findings {
   std::vector<Overlap> overlap;
   std::vector<Balance> balance;
   bool balance_is_correlation = false;
-  bool used_models = false;  ///< For `dml` and `plugin`: the strata's own frequencies and means were not enough.
+  bool used_models =
+      false;  ///< For `dml` and `plugin`: the strata's own frequencies and means were not enough.
   std::optional<FirstStage> first_stage;
   std::vector<std::string> assumptions;  ///< Beyond the graph.
   std::vector<std::string> warnings;

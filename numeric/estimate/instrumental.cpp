@@ -11,7 +11,9 @@
 namespace docalc {
 namespace {
 
-double dot(const Numbers& a, const Numbers& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+double dot(const Numbers& a, const Numbers& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
 
 void subtract(Numbers& from, double times, const Numbers& other) {
   for (std::size_t i = 0; i < from.size(); ++i) from[i] -= times * other[i];
@@ -31,12 +33,14 @@ struct Reduced {
 };
 
 /// The covariance of two such regressions' coefficients.
-Numbers covariance(const std::vector<Numbers>& instruments, const Reduced& a, const Reduced& b, double inflation) {
+Numbers covariance(const std::vector<Numbers>& instruments, const Reduced& a, const Reduced& b,
+                   double inflation) {
   Numbers matrix;
   for (const Numbers& one : instruments) {
     for (const Numbers& other : instruments) {
       double total = 0;
-      for (std::size_t i = 0; i < one.size(); ++i) total += one[i] * other[i] * a.residuals[i] * b.residuals[i];
+      for (std::size_t i = 0; i < one.size(); ++i)
+        total += one[i] * other[i] * a.residuals[i] * b.residuals[i];
       matrix.push_back(total * inflation);
     }
   }
@@ -70,12 +74,13 @@ std::vector<Interval> accepted(const Measured& estimate, Accepts accepts) {
 
 }  // namespace
 
-Measured two_stage_slope(const Sample& sample, const Events& outcomes, Node treatment, const NodeSet& instruments,
-                         const Models& models, double level, Findings& findings) {
+Measured two_stage_slope(const Sample& sample, const Events& outcomes, Node treatment,
+                         const NodeSet& instruments, const Models& models, double level, Findings& findings) {
   const Rows everyone = first_rows(sample.size());
   std::size_t rank = 0;
   const auto beyond_covariates = [&](std::span<const double> values) {
-    const Glm fit = models.fit(sample, models.covariate_terms(sample), everyone, values, Family::linear, "both stages", findings);
+    const Glm fit = models.fit(sample, models.covariate_terms(sample), everyone, values, Family::linear,
+                               "both stages", findings);
     rank = fit.rank();
     Numbers rest(values.begin(), values.end());
     subtract(rest, 1, fit.means(sample.inputs(), everyone));
@@ -99,16 +104,19 @@ Measured two_stage_slope(const Sample& sample, const Events& outcomes, Node trea
     if (basis.size() > before) {
       stage.instruments.push_back(sample[node].name);
     } else {
-      findings.warn(fmt::format("Dropped the instrument {}, as constant or collinear.", printable(sample[node].name)));
+      findings.warn(
+          fmt::format("Dropped the instrument {}, as constant or collinear.", printable(sample[node].name)));
     }
   }
   const double freedom = static_cast<double>(sample.size()) - static_cast<double>(rank + basis.size());
   const Numbers x = beyond_covariates(sample[treatment].values);
   const Reduced first(x, basis);
   const double explained = dot(first.coefficients, first.coefficients);
-  if (freedom < 1 || !(std::sqrt(explained) > tolerance * deviation_of(sample[treatment].values) * root_rows)) {
-    throw Undecided(fmt::format("in {}, column {} does not vary with {}, given the covariates", sample.source(),
-                                printable(sample[treatment].name), printable(sample[instruments.front()].name)));
+  if (freedom < 1 ||
+      !(std::sqrt(explained) > tolerance * deviation_of(sample[treatment].values) * root_rows)) {
+    throw Undecided(fmt::format("in {}, column {} does not vary with {}, given the covariates",
+                                sample.source(), printable(sample[treatment].name),
+                                printable(sample[instruments.front()].name)));
   }
   Numbers errors = beyond_covariates(response_of(sample, outcomes).values);
   const Reduced second(errors, basis);
@@ -116,7 +124,8 @@ Measured two_stage_slope(const Sample& sample, const Events& outcomes, Node trea
   subtract(errors, slope, x);
   const double inflation = static_cast<double>(sample.size()) / freedom;
   double variance = 0;
-  for (const Row row : everyone) variance += std::pow((x[row] - first.residuals[row]) * errors[row] / explained, 2);
+  for (const Row row : everyone)
+    variance += std::pow((x[row] - first.residuals[row]) * errors[row] / explained, 2);
   const Measured estimate{slope, std::sqrt(variance * inflation), freedom};
 
   const Numbers xx = covariance(basis, first, first, inflation);
@@ -124,17 +133,19 @@ Measured two_stage_slope(const Sample& sample, const Events& outcomes, Node trea
   const Numbers yy = covariance(basis, second, second, inflation);
   constexpr double perfect = 1e12;  // Where everyone complies, F is infinite.
   const bool exact = dot(first.residuals, first.residuals) * perfect < explained * freedom;
-  stage.f_statistic = exact ? perfect : inverse_form(xx, first.coefficients) / static_cast<double>(basis.size());
+  stage.f_statistic =
+      exact ? perfect : inverse_form(xx, first.coefficients) / static_cast<double>(basis.size());
   const double threshold = wald_threshold(basis.size(), freedom, level);
   // At the true slope, the instruments do not predict y - slope x, however weak they are.
-  stage.anderson_rubin = estimate.std_error == 0 ? std::vector<Interval>{{slope, slope}} : accepted(estimate, [&](double candidate) {
-    Numbers moments = second.coefficients;
-    subtract(moments, candidate, first.coefficients);
-    Numbers spread = yy;
-    subtract(spread, 2 * candidate, xy);
-    subtract(spread, -candidate * candidate, xx);
-    return inverse_form(spread, moments) <= threshold;
-  });
+  stage.anderson_rubin = estimate.std_error == 0 ? std::vector<Interval>{{slope, slope}}
+                                                 : accepted(estimate, [&](double candidate) {
+                                                     Numbers moments = second.coefficients;
+                                                     subtract(moments, candidate, first.coefficients);
+                                                     Numbers spread = yy;
+                                                     subtract(spread, 2 * candidate, xy);
+                                                     subtract(spread, -candidate * candidate, xx);
+                                                     return inverse_form(spread, moments) <= threshold;
+                                                   });
   findings.first_stage = std::move(stage);
   return estimate;
 }

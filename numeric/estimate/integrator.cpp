@@ -38,7 +38,9 @@ class Integrator::Particles {
 
  private:
   Rows rows() const { return first_rows(weights_.size()); }
-  bool is_known(const Event& event) const { return !monomial_.binds(event) || columns_.contains(event.symbol()); }
+  bool is_known(const Event& event) const {
+    return !monomial_.binds(event) || columns_.contains(event.symbol());
+  }
   Events conditions(const Term& factor) const { return conditions_of(owner_.graph_, factor); }
   bool is_ready(const Term& factor) const {
     return std::ranges::all_of(conditions(factor), [&](const Event& event) { return is_known(event); });
@@ -50,7 +52,8 @@ class Integrator::Particles {
       if (monomial_.binds(event)) {
         found.columns[event.variable] = columns_.at(event.symbol());
       } else if (event.value.kind != Value::Kind::random) {
-        found.fixed[event.variable] = event.has_symbol() ? context_.at(event.symbol()) : owner_.sample_with(event.variable).value_of(event);
+        found.fixed[event.variable] = event.has_symbol() ? context_.at(event.symbol())
+                                                         : owner_.sample_with(event.variable).value_of(event);
       }
     }
     return found;
@@ -89,7 +92,8 @@ class Integrator::Particles {
       if (weights_.empty() || !is_ready(factor) || !is_known(factor.outcomes.front())) return false;
       Conditional& conditional = owner_.conditional(factor);
       const Inputs given = inputs(joined(conditions(factor), factor.outcomes));
-      multiply(factor.is_expectation() ? conditional.means(given, rows()) : conditional.likelihoods(given, rows()));
+      multiply(factor.is_expectation() ? conditional.means(given, rows())
+                                       : conditional.likelihoods(given, rows()));
       return true;
     });
   }
@@ -97,10 +101,12 @@ class Integrator::Particles {
   Draws random_for(Node variable) {
     random_ = owner_.random_ = true;
     const auto same = [&](const auto& entry) { return entry.first.variable == variable; };
-    return {owner_.seed_, mix(variable, static_cast<std::size_t>(std::ranges::count_if(columns_, same) + std::ranges::count_if(context_, same)))};
+    return {owner_.seed_, mix(variable, static_cast<std::size_t>(std::ranges::count_if(columns_, same) +
+                                                                 std::ranges::count_if(context_, same)))};
   }
 
-  /// Factors that together are P(some variables | a discrete setting) need no model: the rows are draws of it.
+  /// Factors that together are P(some variables | a discrete setting) need no model: the rows are draws of
+  /// it.
   void take_observed_rows() {
     std::vector<Term> block;
     Events drawn;
@@ -110,11 +116,13 @@ class Integrator::Particles {
       const Events given = conditions(factor);
       if (is_known(outcome) || variables(drawn).contains(outcome.variable)) continue;
       if (block.empty()) {
-        if (!is_ready(factor) || !owner_.samples_[owner_.source_of_(factor)].sample.is_discrete(variables(given))) continue;
+        if (!is_ready(factor) ||
+            !owner_.samples_[owner_.source_of_(factor)].sample.is_discrete(variables(given)))
+          continue;
         setting = given;
       } else if (const Events all = joined(drawn, setting);
-                 owner_.source_of_(factor) != owner_.source_of_(block.front()) || !std::ranges::includes(all, given) ||
-                 !ignores(owner_.graph_, factor, variables(all))) {
+                 owner_.source_of_(factor) != owner_.source_of_(block.front()) ||
+                 !std::ranges::includes(all, given) || !ignores(owner_.graph_, factor, variables(all))) {
         continue;
       }
       block.push_back(factor);
@@ -122,7 +130,8 @@ class Integrator::Particles {
     }
     if (block.empty()) return;
     const WeightedSample& data = owner_.samples_[owner_.source_of_(block.front())];
-    if (Strata::of(data.sample, variables(drawn), 64)) return;  // Their own frequencies are as good, and fewer.
+    if (Strata::of(data.sample, variables(drawn), 64))
+      return;  // Their own frequencies are as good, and fewer.
     const Setting fixed = inputs(setting).fixed;
     data.sample.require(fixed);
     Rows chosen = data.sample.rows_with(fixed);
@@ -139,15 +148,16 @@ class Integrator::Particles {
     for (const Term& factor : block) left_.erase(std::ranges::find(left_, factor));
   }
 
-  /// Keeps one random row of each of `draws_` runs. Their bootstrap weights are damped, so that their mean varies
-  /// as much as that of all rows does.
+  /// Keeps one random row of each of `draws_` runs. Their bootstrap weights are damped, so that their mean
+  /// varies as much as that of all rows does.
   void thin(const WeightedSample& data, Node variable, Rows& chosen, Numbers& weights) {
     Draws random = random_for(variable);
     const double run = static_cast<double>(chosen.size()) / static_cast<double>(draws_);
     Rows kept;
     weights.clear();
     for (std::size_t i = 0; i < draws_; ++i) {
-      const Row row = chosen[std::min(chosen.size() - 1, static_cast<std::size_t>((static_cast<double>(i) + random.uniform()) * run))];
+      const Row row = chosen[std::min(
+          chosen.size() - 1, static_cast<std::size_t>((static_cast<double>(i) + random.uniform()) * run))];
       kept.push_back(row);
       weights.push_back(data.counts[row] + (data.weights[row] - data.counts[row]) / std::sqrt(run));
     }
@@ -157,19 +167,25 @@ class Integrator::Particles {
   /// Gives one more symbol its values.
   void extend() {
     const auto next = std::ranges::find_if(left_, [&](const Term& factor) { return is_ready(factor); });
-    const Symbol symbol = next != left_.end() ? next->outcomes.front().symbol()
-                                              : *std::ranges::find_if(monomial_.bound, [&](Symbol one) { return !columns_.contains(one); });
+    const Symbol symbol =
+        next != left_.end()
+            ? next->outcomes.front().symbol()
+            : *std::ranges::find_if(monomial_.bound, [&](Symbol one) { return !columns_.contains(one); });
     const Variable& variable = owner_.sample_with(symbol.variable)[symbol.variable];
     constexpr std::size_t most_exact = 200'000;
     const std::size_t spread = weights_.size() * variable.support.size();
-    if (variable.is_discrete() && spread <= (next == left_.end() ? 50 * most_exact : random_ ? 8 * draws_ : most_exact)) {
+    if (variable.is_discrete() && spread <= (next == left_.end() ? 50 * most_exact
+                                             : random_           ? 8 * draws_
+                                                                 : most_exact)) {
       const std::size_t before = weights_.size();
       repeat(variable.support.size());
-      for (const double value : variable.support) columns_[symbol].insert(columns_[symbol].end(), before, value);
+      for (const double value : variable.support)
+        columns_[symbol].insert(columns_[symbol].end(), before, value);
       return;
     }
     if (next == left_.end())
-      throw Undecided(fmt::format("the formula sums over {}, and has no distribution to draw it from", printable(variable.name)));
+      throw Undecided(fmt::format("the formula sums over {}, and has no distribution to draw it from",
+                                  printable(variable.name)));
 
     const std::size_t copies = (draws_ + weights_.size() - 1) / weights_.size();
     repeat(copies);
@@ -177,7 +193,8 @@ class Integrator::Particles {
     // One draw from each of equal slices of the distribution leaves far less noise than free draws do.
     Draws random = random_for(symbol.variable);
     Numbers shares;
-    for (const Row slice : random.permutation(weights_.size())) shares.push_back((slice + random.uniform()) / static_cast<double>(weights_.size()));
+    for (const Row slice : random.permutation(weights_.size()))
+      shares.push_back((slice + random.uniform()) / static_cast<double>(weights_.size()));
     Numbers values = owner_.conditional(*next).draws(inputs(conditions(*next)), rows(), shares);
     columns_[symbol] = std::move(values);
     left_.erase(next);
@@ -199,7 +216,9 @@ namespace {
 Monomial take_outer_sum(Monomial& inner) {
   std::set<Symbol> outer;
   for (const Symbol symbol : inner.bound) {
-    if (std::ranges::any_of(inner.divisors, [&](const Expression& divisor) { return divisor.mentions(symbol); })) outer.insert(symbol);
+    if (std::ranges::any_of(inner.divisors,
+                            [&](const Expression& divisor) { return divisor.mentions(symbol); }))
+      outer.insert(symbol);
   }
   const auto draws_outer = [&](const Term& factor) {
     return inner.binds(factor.outcomes.front()) && outer.contains(factor.outcomes.front().symbol());
@@ -247,7 +266,8 @@ double Integrator::value(const Monomial& monomial, const Context& context, std::
   Monomial inner = monomial;
   const Monomial outer = take_outer_sum(inner);
   // A ratio needs many draws above and below for each value of its symbols, so those get few.
-  const Particles points(*this, outer, context, std::max<std::size_t>(16, static_cast<std::size_t>(std::sqrt(draws))));
+  const Particles points(*this, outer, context,
+                         std::max<std::size_t>(16, static_cast<std::size_t>(std::sqrt(draws))));
   if (points.weights().size() > 64 || points.are_random()) draws = std::max<std::size_t>(200, draws / 10);
   double total = 0;
   for (std::size_t point = 0; point < points.weights().size(); ++point) {
@@ -255,7 +275,8 @@ double Integrator::value(const Monomial& monomial, const Context& context, std::
     double ratio = sum_of(Particles(*this, inner, there, draws).weights());
     for (const Expression& divisor : inner.divisors) {
       const double below = value(divisor, there, draws);
-      if (below == 0) throw Undecided("no overlap: the formula divides by something that is zero in these data");
+      if (below == 0)
+        throw Undecided("no overlap: the formula divides by something that is zero in these data");
       ratio /= below;
     }
     total += points.weights()[point] * ratio;
@@ -267,7 +288,9 @@ Conditional& Integrator::conditional(const Term& factor) {
   const Shape shape = factor.shape();
   if (const auto known = conditionals_.find(shape); known != conditionals_.end()) return known->second;
   const NodeSet given = variables(conditions_of(graph_, factor));
-  return conditionals_.try_emplace(shape, samples_[source_of_(factor)], shape.outcomes.front(), given, threads_).first->second;
+  return conditionals_
+      .try_emplace(shape, samples_[source_of_(factor)], shape.outcomes.front(), given, threads_)
+      .first->second;
 }
 
 /// Of the samples that have the variable, the one in which it takes most values.

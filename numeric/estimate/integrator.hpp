@@ -18,8 +18,8 @@ class Integrator {
   Integrator(const Graph& graph, std::vector<WeightedSample> samples, SourceOf source_of, std::size_t threads)
       : graph_(graph), samples_(std::move(samples)), source_of_(std::move(source_of)), threads_(threads) {}
 
-  /// The formulas' free values are constants. One seed gives the same random numbers in every formula and under
-  /// any weights, so that they largely cancel in a contrast or a bootstrap.
+  /// The formulas' free values are constants. One seed gives the same random numbers in every formula and
+  /// under any weights, so that they largely cancel in a contrast or a bootstrap.
   Numbers values(const std::vector<Expression>& formulas, std::uint64_t seed, std::size_t draws);
 
   /// Whether any value so far depends on the seed, and on more than the strata's frequencies and means.

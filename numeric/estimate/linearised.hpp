@@ -22,7 +22,9 @@ class Linearised {
   double value() const { return value_; }
   Measured measured() const;
 
-  friend Linearised operator+(const Linearised& a, const Linearised& b) { return {a.value_ + b.value_, a, 1, b, 1}; }
+  friend Linearised operator+(const Linearised& a, const Linearised& b) {
+    return {a.value_ + b.value_, a, 1, b, 1};
+  }
   friend Linearised operator*(const Linearised& a, const Linearised& b) {
     return {a.value_ * b.value_, a, b.value_, b, a.value_};
   }
@@ -48,15 +50,20 @@ Number arithmetic(const Expression& expression, Leaf&& leaf) {
   const auto part = [&](std::size_t index) { return arithmetic<Number>(expression.parts()[index], leaf); };
   Number result = expression.is(Kind::product) ? 1.0 : 0.0;
   switch (expression.kind()) {
-    case Kind::number: return plain_number(expression.literal()).value_or(HUGE_VAL);
-    case Kind::negation: return part(0) * Number(-1.0);
-    case Kind::ratio: result = part(0); return result / part(1);
+    case Kind::number:
+      return plain_number(expression.literal()).value_or(HUGE_VAL);
+    case Kind::negation:
+      return part(0) * Number(-1.0);
+    case Kind::ratio:
+      result = part(0);
+      return result / part(1);
     case Kind::addition:
     case Kind::product:
       for (std::size_t index = 0; index < expression.parts().size(); ++index)
         result = expression.is(Kind::product) ? result * part(index) : result + part(index);
       return result;
-    default: return leaf(expression);
+    default:
+      return leaf(expression);
   }
 }
 

@@ -20,10 +20,12 @@ struct Models {
 
   bool models_outcome() const { return method != Method::ipw; }
   bool weights_rows() const { return method != Method::regression; }
-  RegressionTerms covariate_terms(const Sample& sample) const { return terms ? *terms : main_effects(sample, covariates); }
+  RegressionTerms covariate_terms(const Sample& sample) const {
+    return terms ? *terms : main_effects(sample, covariates);
+  }
   /// Fits a regression, and says aloud which terms it dropped. `name` is as in "the outcome model".
-  Glm fit(const Sample& sample, const RegressionTerms& right_side, Rows rows, std::span<const double> response, Family family,
-          const std::string& name, Findings& findings) const;
+  Glm fit(const Sample& sample, const RegressionTerms& right_side, Rows rows,
+          std::span<const double> response, Family family, const std::string& name, Findings& findings) const;
 };
 
 /// Estimates means under treatment by adjustment, in one sample. Fitted models serve all the means.

@@ -20,7 +20,8 @@ void append(std::vector<Item>& to, const std::vector<Item>& more) {
 
 Polynomial times(const Polynomial& a, const Polynomial& b) {
   constexpr std::size_t most = 4096;
-  if (a.size() * b.size() > most) throw Undecided(fmt::format("multiplied out, the formula has more than the limit of {} parts", most));
+  if (a.size() * b.size() > most)
+    throw Undecided(fmt::format("multiplied out, the formula has more than the limit of {} parts", most));
   Polynomial product;
   for (const Monomial& left : a) {
     for (const Monomial& right : b) {
@@ -45,11 +46,16 @@ class Expander {
     const std::vector<Expression>& parts = expression.parts();
     Polynomial result{Monomial{}};
     switch (expression.kind()) {
-      case Kind::number: return {{plain_number(expression.literal()).value_or(HUGE_VAL)}};
-      case Kind::value: return {{.values = {expression.value()}}};
-      case Kind::term: return {{.factors = split(expression.term())}};
-      case Kind::negation: return times({{-1}}, expand(parts.front()));
-      case Kind::ratio: return times({{.divisors = {parts.back()}}}, expand(parts.front()));
+      case Kind::number:
+        return {{plain_number(expression.literal()).value_or(HUGE_VAL)}};
+      case Kind::value:
+        return {{.values = {expression.value()}}};
+      case Kind::term:
+        return {{.factors = split(expression.term())}};
+      case Kind::negation:
+        return times({{-1}}, expand(parts.front()));
+      case Kind::ratio:
+        return times({{.divisors = {parts.back()}}}, expand(parts.front()));
       case Kind::product:
         for (const Expression& part : parts) result = times(result, expand(part));
         return result;
@@ -57,7 +63,8 @@ class Expander {
         result.clear();
         for (const Expression& part : parts) append(result, expand(part));
         return result;
-      case Kind::sum: break;
+      case Kind::sum:
+        break;
     }
     // New names let the sum reach over all the factors beside it.
     Substitution renaming;
@@ -92,8 +99,8 @@ bool sum_out_leaf(Monomial& monomial) {
     if (!monomial.binds(outcome)) continue;
     const auto mentions = [&](const Term& other) { return std::ranges::count(other.events(), outcome) > 0; };
     const auto divides = [&](const Expression& divisor) { return divisor.mentions(outcome.symbol()); };
-    if (std::ranges::count_if(monomial.factors, mentions) > 1 || std::ranges::any_of(monomial.divisors, divides) ||
-        std::ranges::count(monomial.values, outcome) > 1) {
+    if (std::ranges::count_if(monomial.factors, mentions) > 1 ||
+        std::ranges::any_of(monomial.divisors, divides) || std::ranges::count(monomial.values, outcome) > 1) {
       continue;
     }
     std::erase(monomial.bound, outcome.symbol());
@@ -109,7 +116,9 @@ bool sum_out_leaf(Monomial& monomial) {
 
 }  // namespace
 
-bool Monomial::binds(const Event& event) const { return event.has_symbol() && std::ranges::count(bound, event.symbol()) > 0; }
+bool Monomial::binds(const Event& event) const {
+  return event.has_symbol() && std::ranges::count(bound, event.symbol()) > 0;
+}
 
 bool Monomial::binds(const Term& factor) const {
   return std::ranges::any_of(factor.events(), [&](const Event& event) { return binds(event); });
@@ -129,7 +138,9 @@ std::vector<Monomial> monomials_of(const Graph& graph, const Expression& express
   for (Monomial& monomial : polynomial) {
     while (sum_out_leaf(monomial)) {
     }
-    std::ranges::stable_sort(monomial.factors, {}, [&](const Term& factor) { return graph.rank(factor.outcomes.front().variable); });
+    std::ranges::stable_sort(monomial.factors, {}, [&](const Term& factor) {
+      return graph.rank(factor.outcomes.front().variable);
+    });
   }
   return polynomial;
 }
@@ -141,8 +152,9 @@ Events conditions_of(const Graph& graph, const Term& factor) {
 bool ignores(const Graph& graph, const Term& factor, const NodeSet& others) {
   const Shape shape = factor.shape();
   const NodeSet added = others - shape.actions - shape.observations;
-  return added.empty() || (shape.actions.empty() && graph.indicators().empty() && !added.intersects(shape.outcomes) &&
-                           holds(graph, {shape.outcomes, added, shape.observations}));
+  return added.empty() ||
+         (shape.actions.empty() && graph.indicators().empty() && !added.intersects(shape.outcomes) &&
+          holds(graph, {shape.outcomes, added, shape.observations}));
 }
 
 }  // namespace docalc

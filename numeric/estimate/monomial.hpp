@@ -22,14 +22,15 @@ struct Monomial {
   Monomial at(Symbol symbol, const Value& value) const;
 };
 
-/// The expression as an addition of monomials. Terms are split by the chain rule, causes first; sum_y y P(y | c)
-/// becomes E[Y | c], and what sums to one is left out. Throws Undecided if there would be too many.
+/// The expression as an addition of monomials. Terms are split by the chain rule, causes first; sum_y y P(y |
+/// c) becomes E[Y | c], and what sums to one is left out. Throws Undecided if there would be too many.
 std::vector<Monomial> monomials_of(const Graph& graph, const Expression& expression);
 
 /// A factor's actions and observations, without indicators.
 Events conditions_of(const Graph& graph, const Term& factor);
 
-/// Whether the graph says that the factor, of observational data, would be the same given these variables too.
+/// Whether the graph says that the factor, of observational data, would be the same given these variables
+/// too.
 bool ignores(const Graph& graph, const Term& factor, const NodeSet& others);
 
 }  // namespace docalc

@@ -11,7 +11,8 @@ std::optional<Symbol> obstacle_to_nesting(const Monomial& monomial) {
     bool rivalled = std::ranges::count(monomial.values, event) > 0;
     for (const Term& factor : monomial.factors) {
       draws += factor.outcomes.front() == event ? 1 : 0;
-      for (const Event& other : only(factor.events(), {symbol.variable})) rivalled = rivalled || other != event;
+      for (const Event& other : only(factor.events(), {symbol.variable}))
+        rivalled = rivalled || other != event;
     }
     const auto divides = [&](const Expression& divisor) { return divisor.mentions(symbol); };
     if (draws != 1 || rivalled || std::ranges::any_of(monomial.divisors, divides)) return symbol;
@@ -45,7 +46,8 @@ std::optional<Nest> nest_of(const Graph& graph, const Sample& sample, const Mono
     const auto next = std::ranges::min_element(left, {}, lateness);
     const auto [given, set] = split(*next);
     const Event outcome = next->outcomes.front();
-    const bool is_density = outcome.value.kind == Value::Kind::constant && !sample[outcome.variable].is_discrete();
+    const bool is_density =
+        outcome.value.kind == Value::Kind::constant && !sample[outcome.variable].is_discrete();
     if (lateness(*next) == 3 || !sample.is_discrete(variables(set)) || is_density) return std::nullopt;
     left.erase(next);
     const Setting setting = sample.setting_of(set);
@@ -53,7 +55,8 @@ std::optional<Nest> nest_of(const Graph& graph, const Sample& sample, const Mono
       nest.push_back({setting, {}, {outcome}, given});
       continue;
     }
-    if (nest.empty() || nest.back().drawn.empty() || nest.back().setting != setting) nest.push_back({setting});
+    if (nest.empty() || nest.back().drawn.empty() || nest.back().setting != setting)
+      nest.push_back({setting});
     nest.back().drawn.insert(outcome.variable);
     history.insert(outcome.variable);
   }

@@ -11,14 +11,15 @@ namespace docalc {
 struct NestedStep {
   Setting setting;
   NodeSet drawn;  ///< It averages the rest of the nest over these. Or, with none:
-  Events scored;  ///< It multiplies the rest by the probability of this event, or this variable's expectation.
+  Events
+      scored;  ///< It multiplies the rest by the probability of this event, or this variable's expectation.
   NodeSet given;  ///< The earlier variables that a score depends on.
 
   auto operator<=>(const NestedStep&) const = default;
 };
 
-/// Means within means. The back door is one, as are the g-formula, the mediation formula, and each part of the
-/// front door and of the napkin's ratio.
+/// Means within means. The back door is one, as are the g-formula, the mediation formula, and each part of
+/// the front door and of the napkin's ratio.
 using Nest = std::vector<NestedStep>;
 
 /// A bound symbol that keeps the monomial from being a nest, until it is summed over value by value.

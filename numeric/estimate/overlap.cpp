@@ -17,23 +17,27 @@ double expected_rows(const Arm& arm, std::size_t of_target) {
 
 void refuse_or_warn(const Arm& arm, bool certain, const std::string& gap, Findings& findings) {
   if (certain && !arm.may_extrapolate) {
-    throw Undecided("no overlap: " + gap,
-                    "The data cannot tell what that treatment does there. Leave such rows out, ask for the effect in a "
-                    "subgroup or on the treated, or trust a model to extrapolate with --method regression.");
+    throw Undecided(
+        "no overlap: " + gap,
+        "The data cannot tell what that treatment does there. Leave such rows out, ask for the effect in a "
+        "subgroup or on the treated, or trust a model to extrapolate with --method regression.");
   }
   findings.warn(fmt::format("Poor overlap: {}. There the estimate rests on a model alone.", gap));
 }
 
 /// True if some stratum lacks the arm.
 bool check_strata_of(const Arm& arm, const NodeSet& variables, Findings& findings) {
-  const auto strata = Strata::of(arm.sample, variables, std::max(Variable::most_levels, arm.rows.size() / 10));
-  if (!strata || (variables.size() > 1 && strata->size() > std::max<std::size_t>(8, arm.rows.size() / 10))) return false;
+  const auto strata =
+      Strata::of(arm.sample, variables, std::max(Variable::most_levels, arm.rows.size() / 10));
+  if (!strata || (variables.size() > 1 && strata->size() > std::max<std::size_t>(8, arm.rows.size() / 10)))
+    return false;
   const Inputs inputs = arm.sample.inputs();
   std::vector<bool> met(strata->size());
   std::size_t unmet = strata->size();
   constexpr std::size_t step = 4096;  // Most often the first few rows meet all strata.
   for (std::size_t first = 0; first < arm.rows.size() && unmet > 0; first += step) {
-    for (const Row stratum : strata->index(inputs, std::span(arm.rows).subspan(first, std::min(step, arm.rows.size() - first)))) {
+    for (const Row stratum :
+         strata->index(inputs, std::span(arm.rows).subspan(first, std::min(step, arm.rows.size() - first)))) {
       unmet -= met[stratum] ? 0 : 1;
       met[stratum] = true;
     }
@@ -46,11 +50,12 @@ bool check_strata_of(const Arm& arm, const NodeSet& variables, Findings& finding
   if (bare[worst] == 0) return false;
   const Row first = arm.target[static_cast<std::size_t>(std::ranges::find(index, worst) - index.begin())];
   constexpr double beyond_chance = 7;
-  refuse_or_warn(arm, expected_rows(arm, bare[worst]) >= beyond_chance || bare[worst] * 5 >= arm.target.size(),
-                 fmt::format("no row with {} has {}, which {} {} (first: {})", arm.sample.describe(arm.treatment),
-                             arm.sample.describe(strata->setting(worst)), bare[worst],
-                             bare[worst] == 1 ? "other has" : "others have", arm.sample.place(first, variables.front())),
-                 findings);
+  refuse_or_warn(
+      arm, expected_rows(arm, bare[worst]) >= beyond_chance || bare[worst] * 5 >= arm.target.size(),
+      fmt::format("no row with {} has {}, which {} {} (first: {})", arm.sample.describe(arm.treatment),
+                  arm.sample.describe(strata->setting(worst)), bare[worst],
+                  bare[worst] == 1 ? "other has" : "others have", arm.sample.place(first, variables.front())),
+      findings);
   return true;
 }
 
@@ -94,15 +99,17 @@ void check_propensity(const Arm& arm, std::span<const double> propensity, std::s
     const Node telling = most_telling(arm, beyond);
     const Row worst = std::ranges::min(beyond, {}, [&](Row row) { return propensity[row]; });
     refuse_or_warn(arm, certain,
-                   fmt::format("{} rows ({:.0f}%) are unlike any with {}, chiefly in {} (most of all: {})", beyond.size(),
-                               100 * share, name, printable(arm.sample[telling].name), arm.sample.place(worst, telling)),
+                   fmt::format("{} rows ({:.0f}%) are unlike any with {}, chiefly in {} (most of all: {})",
+                               beyond.size(), 100 * share, name, printable(arm.sample[telling].name),
+                               arm.sample.place(worst, telling)),
                    findings);
   }
   Overlap* const overlap = report_weights(name, weights, findings);
   if (overlap == nullptr) return;
   overlap->propensity = range;
   const auto bin = [](double chance) {
-    return static_cast<std::size_t>(std::clamp(static_cast<int>(chance * Overlap::bins), 0, int{Overlap::bins} - 1));
+    return static_cast<std::size_t>(
+        std::clamp(static_cast<int>(chance * Overlap::bins), 0, int{Overlap::bins} - 1));
   };
   for (const double chance : propensity) ++overlap->outside[bin(chance)];
   for (const Row row : arm.rows) ++overlap->within[bin(propensity[row])];
@@ -112,22 +119,27 @@ void check_propensity(const Arm& arm, std::span<const double> propensity, std::s
 Overlap* report_weights(const std::string& arm, std::span<const double> weights, Findings& findings) {
   if (std::ranges::count(findings.overlap, arm, &Overlap::arm) > 0) return nullptr;
   const double total = sum_of(weights);
-  if (!(total > 0 && std::isfinite(total))) throw Undecided(fmt::format("no overlap: the rows with {} have no usable weights", arm));
+  if (!(total > 0 && std::isfinite(total)))
+    throw Undecided(fmt::format("no overlap: the rows with {} have no usable weights", arm));
   double squares = 0;
   for (const double weight : weights) squares += (weight / total) * (weight / total);
-  Overlap& overlap = findings.overlap.emplace_back(Overlap{arm, weights.size(), 1 / squares, std::ranges::max(weights) / total});
+  Overlap& overlap = findings.overlap.emplace_back(
+      Overlap{arm, weights.size(), 1 / squares, std::ranges::max(weights) / total});
   constexpr double few = 30;
-  if (overlap.effective_rows < std::min(static_cast<double>(weights.size()) / 10, 10 * few) || overlap.effective_rows < few) {
-    findings.warn(fmt::format("The {} rows with {} count for {:.0f} once weighted, so the interval may be too narrow.",
-                              weights.size(), arm, overlap.effective_rows));
+  if (overlap.effective_rows < std::min(static_cast<double>(weights.size()) / 10, 10 * few) ||
+      overlap.effective_rows < few) {
+    findings.warn(
+        fmt::format("The {} rows with {} count for {:.0f} once weighted, so the interval may be too narrow.",
+                    weights.size(), arm, overlap.effective_rows));
   }
   return &overlap;
 }
 
 void report_floor(const std::string& arm, std::size_t raised, double floor, Findings& findings) {
   if (raised == 0) return;
-  findings.warn(fmt::format("Weights were clipped: in {} row{}, the learned probability of {} was raised to {:.2g}.", raised,
-                            raised == 1 ? "" : "s", arm, floor));
+  findings.warn(
+      fmt::format("Weights were clipped: in {} row{}, the learned probability of {} was raised to {:.2g}.",
+                  raised, raised == 1 ? "" : "s", arm, floor));
 }
 
 std::vector<Column> balance_columns(const Sample& sample, Node covariate) {

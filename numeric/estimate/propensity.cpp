@@ -7,11 +7,13 @@
 
 namespace docalc {
 
-Propensity::Propensity(const Sample& sample, const NodeSet& treatments, const Models& models, Learner& learner,
-                       Findings& findings)
+Propensity::Propensity(const Sample& sample, const NodeSet& treatments, const Models& models,
+                       Learner& learner, Findings& findings)
     : sample_(sample), models_(models), learner_(learner), findings_(findings) {
   const auto strata = Strata::of(sample, treatments, Variable::most_levels);
-  if (!strata) throw InputError(fmt::format("the treatments have more than the limit of {} combinations", Variable::most_levels));
+  if (!strata)
+    throw InputError(
+        fmt::format("the treatments have more than the limit of {} combinations", Variable::most_levels));
   std::size_t most = 0;
   for (std::size_t stratum = 0; stratum < strata->size(); ++stratum) {
     const Setting treatment = strata->setting(stratum);
@@ -30,7 +32,8 @@ const Rows& Propensity::rows_with(const Setting& treatment) const {
   sample_.require(treatment);
   const Rows& rows = levels_.at(treatment).rows;
   if (rows.size() > 1) return rows;
-  throw Undecided(fmt::format("only one row has {} ({}), which gives no interval", sample_.describe(treatment),
+  throw Undecided(fmt::format("only one row has {} ({}), which gives no interval",
+                              sample_.describe(treatment),
                               sample_.place(rows.front(), treatment.begin()->first)));
 }
 
@@ -43,9 +46,10 @@ void Propensity::fit_models() {
     if (treatment == reference_) continue;
     Rows rows(base.size() + level.rows.size());
     std::ranges::merge(base, level.rows, rows.begin());
-    level.indicator = is_indicator ? static_cast<const Column&>(first) : Column::of("", sample_.indicator(treatment));
-    level.model = models_.fit(sample_, models_.covariate_terms(sample_), std::move(rows), level.indicator.values,
-                              Family::logistic, "the treatment model", findings_);
+    level.indicator =
+        is_indicator ? static_cast<const Column&>(first) : Column::of("", sample_.indicator(treatment));
+    level.model = models_.fit(sample_, models_.covariate_terms(sample_), std::move(rows),
+                              level.indicator.values, Family::logistic, "the treatment model", findings_);
     level.probability = level.model->predictors(sample_.inputs(), first_rows(sample_.size()));
     for (double& odds : level.probability) odds = mean_at(Family::log_linear, odds);
   }
@@ -62,7 +66,8 @@ Numbers Propensity::probability(const Setting& treatment) {
   const bool learned = models_.method == Method::dml;
   if (!learned && !fitted_) fit_models();
   if (treatment == reference_ && (!learned || levels_.size() == 2)) {
-    if (learned) probability(levels_.begin()->first == reference_ ? levels_.rbegin()->first : levels_.begin()->first);
+    if (learned)
+      probability(levels_.begin()->first == reference_ ? levels_.rbegin()->first : levels_.begin()->first);
     Numbers rest(sample_.size(), 1);
     for (const auto& [other, level] : levels_) {
       for (std::size_t row = 0; row < level.probability.size(); ++row)
@@ -72,7 +77,8 @@ Numbers Propensity::probability(const Setting& treatment) {
   }
   Numbers& known = levels_.at(treatment).probability;
   if (known.empty()) {
-    Learner::Fit fit = learner_.predict(sample_.indicator(treatment), models_.covariates, first_rows(sample_.size()));
+    Learner::Fit fit =
+        learner_.predict(sample_.indicator(treatment), models_.covariates, first_rows(sample_.size()));
     exact_ = fit.exact;
     known = std::move(fit.means.front());
   }
@@ -85,11 +91,13 @@ void Propensity::refuse_separation(const Arm& arm, const Numbers& chances) const
     const Row worst = std::ranges::min(arm.target, {}, [&](Row row) { return chances[row]; });
     constexpr double impossible = 1e-7;
     if (chances[worst] > impossible) continue;
-    const std::string fault = fmt::format("{} rules out {} for some rows (one is {})", *level.model->separated(),
-                                          sample_.describe(arm.treatment), sample_.place(worst, arm.treatment.begin()->first));
+    const std::string fault =
+        fmt::format("{} rules out {} for some rows (one is {})", *level.model->separated(),
+                    sample_.describe(arm.treatment), sample_.place(worst, arm.treatment.begin()->first));
     if (!arm.may_extrapolate) {
-      throw Undecided("perfect separation in the treatment model: " + fault,
-                      "No weight can make up for them. Leave such rows out, join rare categories, or use fewer terms.");
+      throw Undecided(
+          "perfect separation in the treatment model: " + fault,
+          "No weight can make up for them. Leave such rows out, join rare categories, or use fewer terms.");
     }
     findings_.warn(fmt::format("Perfect separation: {}. There the estimate rests on a model alone.", fault));
   }
@@ -116,14 +124,16 @@ Numbers Propensity::weights(const Arm& arm, const Setting& factual) {
   return weights;
 }
 
-void Propensity::add_influence(const Setting& treatment, const Setting& factual, const Numbers& pulls, Numbers& influence) const {
+void Propensity::add_influence(const Setting& treatment, const Setting& factual, const Numbers& pulls,
+                               Numbers& influence) const {
   const Rows& rows = levels_.at(treatment).rows;
   for (const auto& [other, level] : levels_) {
     if (!level.model) continue;
     // The derivative of log P(a | Z) by this level's predictor is [a is the level] - P(level | Z).
     const double own = (other == factual ? 1 : 0) - (other == treatment ? 1 : 0);
     Numbers slopes = pulls;
-    for (std::size_t i = 0; i < rows.size(); ++i) slopes[i] *= own + (factual.empty() ? level.probability[rows[i]] : 0);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      slopes[i] *= own + (factual.empty() ? level.probability[rows[i]] : 0);
     level.model->add_influence(level.model->gradient(sample_.inputs(), rows, slopes), influence);
   }
 }

@@ -13,7 +13,8 @@ namespace docalc {
 /// (Begg and Gray 1984).
 class Propensity {
  public:
-  Propensity(const Sample& sample, const NodeSet& treatments, const Models& models, Learner& learner, Findings& findings);
+  Propensity(const Sample& sample, const NodeSet& treatments, const Models& models, Learner& learner,
+             Findings& findings);
 
   /// Throws InputError or Undecided if there are too few.
   const Rows& rows_with(const Setting& treatment) const;
@@ -21,9 +22,10 @@ class Propensity {
   /// For the arm's rows: P(factual | Z) / P(arm | Z), where an empty `factual` is certain. Checks overlap.
   Numbers weights(const Arm& arm, const Setting& factual);
 
-  /// Adds the influence of the model's coefficients on a statistic, given its derivatives by the logarithms of
-  /// those weights.
-  void add_influence(const Setting& treatment, const Setting& factual, const Numbers& pulls, Numbers& influence) const;
+  /// Adds the influence of the model's coefficients on a statistic, given its derivatives by the logarithms
+  /// of those weights.
+  void add_influence(const Setting& treatment, const Setting& factual, const Numbers& pulls,
+                     Numbers& influence) const;
 
  private:
   struct Level {

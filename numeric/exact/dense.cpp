@@ -16,10 +16,11 @@ void require_room(const Axes& axes, Arithmetic arithmetic, double bits) {
   const double cells = cell_count(axes);
   if (cells * bytes <= DenseTable::most_bytes) return;
   const bool floating_fits = cells * sizeof(double) <= DenseTable::most_bytes;
-  throw Undecided(fmt::format("this needs a table of {:.3g} entries over {} variables, past the memory limit of {} GiB",
-                              cells, axes.size(), DenseTable::most_bytes >> 30U),
-                  floating_fits ? "It fits in floating point: pass --float."
-                                : "Give more of the query's variables a value, or draw rows with docalc simulate.");
+  throw Undecided(
+      fmt::format("this needs a table of {:.3g} entries over {} variables, past the memory limit of {} GiB",
+                  cells, axes.size(), DenseTable::most_bytes >> 30U),
+      floating_fits ? "It fits in floating point: pass --float."
+                    : "Give more of the query's variables a value, or draw rows with docalc simulate.");
 }
 
 /// How far one step along an axis moves in the two operands and in the result.
@@ -41,7 +42,8 @@ std::vector<Stride> strides_of(const Axes& all, const Axes& a, const Axes& b, co
   for (const Axis axis : all) {
     const Stride next{axis.size, stride_in(a, axis), stride_in(b, axis), stride_in(result, axis)};
     Stride& last = strides.back();
-    if (last.a == next.a * next.size && last.b == next.b * next.size && last.result == next.result * next.size) {
+    if (last.a == next.a * next.size && last.b == next.b * next.size &&
+        last.result == next.result * next.size) {
       last = {last.size * next.size, next.a, next.b, next.result};
     } else {
       strides.push_back(next);

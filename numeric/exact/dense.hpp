@@ -15,7 +15,7 @@ struct DenseTable {
   /// A contraction with a step that needs more memory than this throws Undecided before it starts.
   static constexpr std::size_t most_bytes = std::size_t{2} << 30U;
 
-  Axes axes;  ///< The last varies fastest.
+  Axes axes;                     ///< The last varies fastest.
   std::vector<mpz_class> whole;  ///< The entries in exact arithmetic,
   std::vector<double> rounded;   ///< or in floating point.
   Rational scale = 1;

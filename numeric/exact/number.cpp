@@ -7,7 +7,9 @@ namespace docalc {
 
 double nearest_double(const Rational& value) {
   constexpr std::size_t mantissa_bits = 53;
-  const auto fits = [](const mpz_class& whole) { return mpz_sizeinbase(whole.get_mpz_t(), 2) <= mantissa_bits; };
+  const auto fits = [](const mpz_class& whole) {
+    return mpz_sizeinbase(whole.get_mpz_t(), 2) <= mantissa_bits;
+  };
   if (fits(value.numerator()) && fits(value.denominator()))
     return value.numerator().get_d() / value.denominator().get_d();
   const double cut = value.to_double();
@@ -30,7 +32,9 @@ int Number::sign() const {
   return static_cast<int>(to_double() > 0) - static_cast<int>(to_double() < 0);
 }
 
-std::string Number::to_string() const { return is_exact() ? exact().to_string() : fmt::format("{}", to_double()); }
+std::string Number::to_string() const {
+  return is_exact() ? exact().to_string() : fmt::format("{}", to_double());
+}
 
 Number operator+(const Number& a, const Number& b) {
   return a.is_exact() && b.is_exact() ? Number(a.exact() + b.exact()) : Number(a.to_double() + b.to_double());

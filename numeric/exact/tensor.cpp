@@ -89,7 +89,8 @@ class Builder {
   Ptr total(const Ptr& tree, std::span<const Axis> over) {
     if (over.empty() || !tree || is_undefined(tree)) return tree;
     const Split* const top = split_of(tree);
-    if (top == nullptr || over.front() < top->axis) return times(total(tree, over.subspan(1)), over.front().size);
+    if (top == nullptr || over.front() < top->axis)
+      return times(total(tree, over.subspan(1)), over.front().size);
     if (top->axis < over.front()) {
       std::vector<Branch> branches;
       for (const Branch& branch : top->branches) branches.push_back({branch.code, total(branch.tree, over)});
@@ -106,8 +107,9 @@ class Builder {
     constexpr std::size_t between_checkpoints = 1U << 14U;
     if (made_ % between_checkpoints + entries >= between_checkpoints) checkpoint();
     if ((made_ += entries) <= Tensor::most_entries) return;
-    throw Undecided(fmt::format("this needs a table of more than {} entries, the limit", Tensor::most_entries),
-                    "Give more of the query's variables a value, or merge values of the variables that have many.");
+    throw Undecided(
+        fmt::format("this needs a table of more than {} entries, the limit", Tensor::most_entries),
+        "Give more of the query's variables a value, or merge values of the variables that have many.");
   }
 
   Ptr times(const Ptr& tree, std::size_t count) {
@@ -136,7 +138,8 @@ class Builder {
       const bool from_a = j == b.branches.end() || (i != a.branches.end() && i->code <= j->code);
       const bool from_b = i == a.branches.end() || (j != b.branches.end() && j->code <= i->code);
       const Code code = from_a ? i->code : j->code;
-      branches.push_back({code, combine(operation, from_a ? (i++)->tree : a.rest, from_b ? (j++)->tree : b.rest)});
+      branches.push_back(
+          {code, combine(operation, from_a ? (i++)->tree : a.rest, from_b ? (j++)->tree : b.rest)});
     }
     Ptr rest = branches.size() < a.axis.size ? combine(operation, a.rest, b.rest) : nullptr;
     return split(a.axis, std::move(branches), std::move(rest));
@@ -177,7 +180,8 @@ Tensor Tensor::of_cells(Axes axes, std::size_t count, std::span<const Code> code
     std::vector<Branch> branches;
     while (!cells.empty()) {
       const Code first = code(cells.front());
-      const auto run = static_cast<std::size_t>(std::ranges::upper_bound(cells, first, {}, code) - cells.begin());
+      const auto run =
+          static_cast<std::size_t>(std::ranges::upper_bound(cells, first, {}, code) - cells.begin());
       branches.push_back({first, self(self, cells.first(run), level + 1)});
       cells = cells.subspan(run);
     }
@@ -231,7 +235,8 @@ Tensor Tensor::contract(std::vector<Tensor> factors, const Axes& summed) {
   for (const Tensor& factor : factors) scopes.push_back(factor.axes_);
   for (EliminationStep& step : plan_elimination(std::move(scopes), summed)) {
     // The widest factor first: its empty cells then keep the product sparse.
-    std::ranges::stable_sort(step.factors, std::greater(), [&](std::size_t i) { return factors[i].axes_.size(); });
+    std::ranges::stable_sort(step.factors, std::greater(),
+                             [&](std::size_t i) { return factors[i].axes_.size(); });
     Tensor product = step.factors.empty() ? Tensor(Rational(1)) : std::move(factors[step.factors.front()]);
     for (std::size_t i = 1; i < step.factors.size(); ++i)
       product = product * std::exchange(factors[step.factors[i]], {});

@@ -51,11 +51,13 @@ Boosting::Handle Boosting::matrix(const Inputs& inputs, std::span<const Row> row
       cells[i * variables_.size() + j] = static_cast<float>(std::clamp(values[i] - centres_[j], -1e30, 1e30));
   }
   void* handle = nullptr;
-  check(DOCALC_XGBOOST(XGDMatrixCreateFromMat_omp)(cells.data(), rows.size(), variables_.size(), NAN, &handle, 1));
+  check(DOCALC_XGBOOST(XGDMatrixCreateFromMat_omp)(cells.data(), rows.size(), variables_.size(), NAN, &handle,
+                                                   1));
   return {handle, DOCALC_XGBOOST(XGDMatrixFree)};
 }
 
-Boosting::Boosting(const Glm& smooth, const NodeSet& variables) : smooth_(smooth), variables_(variables.to_vector()) {
+Boosting::Boosting(const Glm& smooth, const NodeSet& variables)
+    : smooth_(smooth), variables_(variables.to_vector()) {
   constexpr std::size_t fewest_rows = 100;
   constexpr std::size_t held_out_one_in = 4;
   constexpr unsigned most_trees = 300;
@@ -64,9 +66,11 @@ Boosting::Boosting(const Glm& smooth, const NodeSet& variables) : smooth_(smooth
   if (training.rows.size() < fewest_rows || variables_.empty()) return;
   Rows taught;
   Rows tested;
-  for (std::size_t i = 0; i < training.rows.size(); ++i) (i % held_out_one_in == 0 ? tested : taught).push_back(training.rows[i]);
+  for (std::size_t i = 0; i < training.rows.size(); ++i)
+    (i % held_out_one_in == 0 ? tested : taught).push_back(training.rows[i]);
   centres_.resize(variables_.size());
-  for (std::size_t j = 0; j < variables_.size(); ++j) training.inputs.gather(variables_[j], {taught.data(), 1}, &centres_[j]);
+  for (std::size_t j = 0; j < variables_.size(); ++j)
+    training.inputs.gather(variables_[j], {taught.data(), 1}, &centres_[j]);
   const Handle teaching = matrix(training.inputs, taught);
   const Handle testing = matrix(training.inputs, tested);
   const Numbers taught_base = smooth.predictors(training.inputs, taught);
@@ -74,7 +78,8 @@ Boosting::Boosting(const Glm& smooth, const NodeSet& variables) : smooth_(smooth
   const Family family = training.family;
   if (family == Family::linear) {
     double squares = 0;
-    for (std::size_t i = 0; i < taught.size(); ++i) squares += 2 * loss(family, training.response[taught[i]], taught_base[i]);
+    for (std::size_t i = 0; i < taught.size(); ++i)
+      squares += 2 * loss(family, training.response[taught[i]], taught_base[i]);
     unit_ = std::sqrt(squares / static_cast<double>(taught.size()));
     if (unit_ == 0) return;
   }
@@ -83,8 +88,13 @@ Boosting::Boosting(const Glm& smooth, const NodeSet& variables) : smooth_(smooth
   void* const cached[] = {teaching.get(), testing.get()};
   check(DOCALC_XGBOOST(XGBoosterCreate)(cached, 2, &booster));
   booster_ = {booster, DOCALC_XGBOOST(XGBoosterFree)};
-  for (const auto& [name, value] : {std::pair("nthread", "1"), {"verbosity", "0"}, {"tree_method", "hist"}, {"base_score", "0"},
-                                    {"max_bin", "64"}, {"eta", "0.2"}, {"lambda", "10"},
+  for (const auto& [name, value] : {std::pair("nthread", "1"),
+                                    {"verbosity", "0"},
+                                    {"tree_method", "hist"},
+                                    {"base_score", "0"},
+                                    {"max_bin", "64"},
+                                    {"eta", "0.2"},
+                                    {"lambda", "10"},
                                     {"max_depth", taught.size() < 5000 ? "3" : "5"},
                                     {"min_child_weight", family == Family::linear ? "10" : "3"}}) {
     check(DOCALC_XGBOOST(XGBoosterSetParam)(booster, name, value));
@@ -110,7 +120,8 @@ Boosting::Boosting(const Glm& smooth, const NodeSet& variables) : smooth_(smooth
       slopes[i] = static_cast<float>((mean - training.response[taught[i]]) / unit_);
       if (family == Family::logistic) curvatures[i] = static_cast<float>(mean * (1 - mean));
     }
-    check(DOCALC_XGBOOST(XGBoosterBoostOneIter)(booster, teaching.get(), slopes.data(), curvatures.data(), slopes.size()));
+    check(DOCALC_XGBOOST(XGBoosterBoostOneIter)(booster, teaching.get(), slopes.data(), curvatures.data(),
+                                                slopes.size()));
     std::ranges::copy(margins(booster, teaching.get(), 0), added.begin());
     const double now = test_loss(margins(booster, testing.get(), 0));
     if (now < least) improved = grown;

@@ -40,7 +40,9 @@ void Inputs::gather(Node variable, std::span<const Row> rows, double* out) const
   for (const Row row : rows) *out++ = column[row];
 }
 
-std::string Variable::equals(double value) const { return printable(fmt::format("{}={}", name, text(value))); }
+std::string Variable::equals(double value) const {
+  return printable(fmt::format("{}={}", name, text(value)));
+}
 
 Sample::Sample(const Graph& graph, const Table& table) : table_(table), size_(table.size()) {
   for (const Column& column : table.columns) {
@@ -53,7 +55,8 @@ Sample::Sample(const Graph& graph, const Table& table) : table_(table), size_(ta
     const Node node = *graph.find(column.name);
     nodes_.insert(node);
     variables_[node] = {
-        column, distinct_values(column.values, column.is_categorical() ? Variable::most_levels : Variable::most_discrete)};
+        column, distinct_values(column.values,
+                                column.is_categorical() ? Variable::most_levels : Variable::most_discrete)};
   }
 }
 
@@ -87,9 +90,11 @@ Sample Sample::subset(const Rows& rows) const {
 double Sample::value_of(const Event& event) const {
   const Variable& variable = (*this)[event.variable];
   if (const auto value = variable.find(event.value.constant)) return *value;
-  throw InputError(
-      fmt::format("column {} of {} has no value {}", printable(variable.name), source(), shown_cell(event.value.constant)),
-      variable.is_categorical() ? printable(fmt::format("Its values are {}.", listed(variable.levels))) : "It holds numbers.");
+  throw InputError(fmt::format("column {} of {} has no value {}", printable(variable.name), source(),
+                               shown_cell(event.value.constant)),
+                   variable.is_categorical()
+                       ? printable(fmt::format("Its values are {}.", listed(variable.levels)))
+                       : "It holds numbers.");
 }
 
 Setting Sample::setting_of(const Events& events) const {
@@ -103,7 +108,8 @@ std::span<const double> Sample::numbers(Node node) const {
   if (!variable.is_categorical()) return variable.values;
   const std::string first = variable.text(variable.values[0]);
   throw InputError(fmt::format("{}: {} is text, where a number is needed", place(0, node), shown_cell(first)),
-                   printable(fmt::format("For a category, ask for its probability: P({}={} | ...).", variable.name, first)));
+                   printable(fmt::format("For a category, ask for its probability: P({}={} | ...).",
+                                         variable.name, first)));
 }
 
 Numbers Sample::indicator(const Setting& setting) const {
@@ -145,10 +151,12 @@ void Sample::require(const Setting& setting) const {
     if (std::ranges::binary_search(variable.support, value)) continue;
     std::vector<std::string> values;
     for (const double other : variable.support) values.push_back(printable(variable.text(other)));
-    throw InputError(fmt::format("no row of {} has {}", source(), variable.equals(value)),
-                     values.size() == 1
-                         ? fmt::format("Column {} is {} in all {} rows used, so there is one arm only.", name, values[0], size_)
-                         : fmt::format("In the rows used, column {} has the values {}.", name, listed(values)));
+    throw InputError(
+        fmt::format("no row of {} has {}", source(), variable.equals(value)),
+        values.size() == 1
+            ? fmt::format("Column {} is {} in all {} rows used, so there is one arm only.", name, values[0],
+                          size_)
+            : fmt::format("In the rows used, column {} has the values {}.", name, listed(values)));
   }
   if (discrete.size() > 1 && rows_with(discrete).empty())
     throw Undecided(fmt::format("no overlap: no row of {} has {}", source(), describe(discrete)));
@@ -202,11 +210,13 @@ Numbers quantiles(std::span<const double> values, const Numbers& shares) {
   constexpr std::size_t enough = 20'000;
   Numbers sorted;
   // An odd step keeps clear of rows that alternate.
-  for (std::size_t row = 0; row < values.size(); row += values.size() / enough | 1U) sorted.push_back(values[row]);
+  for (std::size_t row = 0; row < values.size(); row += values.size() / enough | 1U)
+    sorted.push_back(values[row]);
   std::ranges::sort(sorted);
   Numbers found;
   for (const double share : shares)
-    found.push_back(sorted[std::min(sorted.size() - 1, static_cast<std::size_t>(share * static_cast<double>(sorted.size())))]);
+    found.push_back(sorted[std::min(sorted.size() - 1,
+                                    static_cast<std::size_t>(share * static_cast<double>(sorted.size())))]);
   return found;
 }
 

@@ -15,7 +15,8 @@ void Work::run(std::string_view what, std::size_t count, const std::function<voi
   std::atomic<std::size_t> started = 0;
   parallel_for(count, threads, [&](std::size_t index) {
     const std::size_t number = ++started;
-    if (progress && std::this_thread::get_id() == caller) progress(fmt::format("{} {} of {}", what, number, count));
+    if (progress && std::this_thread::get_id() == caller)
+      progress(fmt::format("{} {} of {}", what, number, count));
     task(index);
   });
 }

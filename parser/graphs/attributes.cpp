@@ -12,12 +12,14 @@ namespace docalc {
 namespace {
 
 constexpr std::pair<std::string_view, Role> roles[] = {
-    {"exposure", Role::exposure},  {"source", Role::exposure},     {"e", Role::exposure},
-    {"outcome", Role::outcome},    {"target", Role::outcome},      {"o", Role::outcome},
-    {"adjusted", Role::adjusted},  {"a", Role::adjusted},          {"latent", Role::latent},
-    {"unobserved", Role::latent},  {"l", Role::latent},            {"u", Role::latent},
-    {"selected", Role::selection}, {"selection", Role::selection}, {"s", Role::selection},
-    {"transport", Role::transport}};
+    {"exposure", Role::exposure},  {"source", Role::exposure},
+    {"e", Role::exposure},         {"outcome", Role::outcome},
+    {"target", Role::outcome},     {"o", Role::outcome},
+    {"adjusted", Role::adjusted},  {"a", Role::adjusted},
+    {"latent", Role::latent},      {"unobserved", Role::latent},
+    {"l", Role::latent},           {"u", Role::latent},
+    {"selected", Role::selection}, {"selection", Role::selection},
+    {"s", Role::selection},        {"transport", Role::transport}};
 
 std::optional<Role> role_named(std::string_view word) {
   const auto* const found = std::ranges::find(roles, word, &std::pair<std::string_view, Role>::first);
@@ -38,10 +40,11 @@ bool is_set(const Attribute& attribute, const Source& source) {
   std::vector<std::string> words;
   for (const auto& [word, unused] : roles) words.emplace_back(word);
   const auto near = nearest_word(attribute.key, words);
-  throw InputError({source, attribute.span}, fmt::format("{} is not a role", attribute.key),
-                   near ? fmt::format("Did you mean {}?", *near)
-                        : "The roles are exposure, outcome, adjusted, latent, selected and transport. A name with "
-                          "brackets in it needs quotes.");
+  throw InputError(
+      {source, attribute.span}, fmt::format("{} is not a role", attribute.key),
+      near ? fmt::format("Did you mean {}?", *near)
+           : "The roles are exposure, outcome, adjusted, latent, selected and transport. A name with "
+             "brackets in it needs quotes.");
 }
 
 std::optional<double> parse_number(std::string_view text) {
@@ -49,12 +52,14 @@ std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() && std::isfinite(number) ? std::optional(number) : std::nullopt;
+  return error == std::errc() && end == text.end() && std::isfinite(number) ? std::optional(number)
+                                                                            : std::nullopt;
 }
 
 Point point_of(const Attribute& attribute, const Source& source) {
   if (const auto point = parse_point(attribute.value.value_or(""))) return *point;
-  throw InputError({source, attribute.span}, "this position is not two numbers", "Write it as pos=\"1.5,-2\".");
+  throw InputError({source, attribute.span}, "this position is not two numbers",
+                   "Write it as pos=\"1.5,-2\".");
 }
 
 }  // namespace
@@ -122,8 +127,8 @@ EdgeShape described_edge(EdgeShape shape, std::span<const Attribute> attributes,
   return shape;
 }
 
-void add_edge(GraphBuilder& builder, GraphBuilder::Handle left, GraphBuilder::Handle right, const EdgeShape& shape,
-              Span span) {
+void add_edge(GraphBuilder& builder, GraphBuilder::Handle left, GraphBuilder::Handle right,
+              const EdgeShape& shape, Span span) {
   const Link link = shape.at_left != shape.at_right ? Link::directed
                     : shape.at_left                 ? Link::bidirected
                                                     : Link::undirected;

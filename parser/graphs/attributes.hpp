@@ -32,7 +32,7 @@ struct EdgeShape {
 /// The shape of an edge once Graphviz's `dir` and the like are heeded. Throws InputError.
 EdgeShape described_edge(EdgeShape shape, std::span<const Attribute> attributes, const Source& source);
 
-void add_edge(GraphBuilder& builder, GraphBuilder::Handle left, GraphBuilder::Handle right, const EdgeShape& shape,
-              Span span);
+void add_edge(GraphBuilder& builder, GraphBuilder::Handle left, GraphBuilder::Handle right,
+              const EdgeShape& shape, Span span);
 
 }  // namespace docalc

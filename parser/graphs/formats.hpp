@@ -4,8 +4,8 @@
 
 #include <docalc/graph/builder.hpp>
 
-/// The formats of graphs other than dagitty's and DOT. Each reader gives nothing if the text is not in its format,
-/// which it tells from the first lines. Otherwise it fills the builder, or throws InputError.
+/// The formats of graphs other than dagitty's and DOT. Each reader gives nothing if the text is not in its
+/// format, which it tells from the first lines. Otherwise it fills the builder, or throws InputError.
 namespace docalc {
 
 /// Where the graph ends. The statements of a query file may follow.

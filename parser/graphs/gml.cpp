@@ -15,7 +15,8 @@ using Attributes = std::vector<Attribute>;
 
 /// The character of an entity such as amp, #233 or #xE9; nothing for any other.
 std::string entity(std::string_view name) {
-  for (const auto& [known, text] : {std::pair("amp", "&"), {"quot", "\""}, {"lt", "<"}, {"gt", ">"}, {"apos", "'"}}) {
+  for (const auto& [known, text] :
+       {std::pair("amp", "&"), {"quot", "\""}, {"lt", "<"}, {"gt", ">"}, {"apos", "'"}}) {
     if (name == known) return text;
   }
   if (!name.starts_with('#')) return {};
@@ -33,7 +34,8 @@ std::string without_entities(std::string_view text) {
   constexpr std::size_t longest_entity = 10;
   std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const std::size_t end = text[i] == '&' ? text.substr(i, longest_entity).find(';') : std::string_view::npos;
+    const std::size_t end =
+        text[i] == '&' ? text.substr(i, longest_entity).find(';') : std::string_view::npos;
     const std::string meant = end == std::string_view::npos ? "" : entity(text.substr(i + 1, end - 1));
     plain += meant.empty() ? text.substr(i, 1) : meant;
     if (!meant.empty()) i += end;
@@ -82,17 +84,20 @@ class GmlReader : public Reader {
   }
 
   void add_node(Span list) {
-    const Attribute* const label = find(attributes_, "label") ? find(attributes_, "label") : find(attributes_, "name");
+    const Attribute* const label =
+        find(attributes_, "label") ? find(attributes_, "label") : find(attributes_, "name");
     const Attribute& id = label && !find(attributes_, "id") ? *label : required("id", list);
     const Attribute& name = label ? *label : id;
     if (builder_.find(*name.value)) refuse(name.span, fmt::format("two nodes are called {}", *name.value));
     const GraphBuilder::Handle node = builder_.node(*name.value, name.span);
-    if (!nodes_.emplace(*id.value, node).second) refuse(id.span, fmt::format("two nodes have the id {}", *id.value));
+    if (!nodes_.emplace(*id.value, node).second)
+      refuse(id.span, fmt::format("two nodes have the id {}", *id.value));
     const Attribute *const x = find(attributes_, "x"), *const y = find(attributes_, "y");
     if (const auto point = x && y ? parse_point(*x->value + ',' + *y->value) : std::nullopt)
       builder_.place(node, *point);
     // networkx writes a pair as its key twice.
-    std::erase_if(attributes_, [](const Attribute& each) { return each.key == "pos" && !parse_point(*each.value); });
+    std::erase_if(attributes_,
+                  [](const Attribute& each) { return each.key == "pos" && !parse_point(*each.value); });
     describe_node(builder_, node, attributes_, source);
   }
 
@@ -126,7 +131,9 @@ class GmlReader : public Reader {
 
 namespace grammar {
 
-const auto on_key = [](auto& context) { reader_of(context).key(matched_text(context), matched_span(context)); };
+const auto on_key = [](auto& context) {
+  reader_of(context).key(matched_text(context), matched_span(context));
+};
 const auto on_bare = [](auto& context) {
   reader_of(context).value(std::string(matched_text(context)), matched_span(context));
 };

@@ -14,7 +14,8 @@ bool is_json(std::string_view text) {
   if (!text.starts_with('{')) return false;
   text = trimmed(text.substr(1));
   const std::size_t end = text.find('"', 1);
-  return text.starts_with('"') && end != std::string_view::npos && trimmed(text.substr(end + 1)).starts_with(':');
+  return text.starts_with('"') && end != std::string_view::npos &&
+         trimmed(text.substr(end + 1)).starts_with(':');
 }
 
 json parsed(const Source& source) {
@@ -30,17 +31,22 @@ json parsed(const Source& source) {
 
 class JsonReader {
  public:
-  JsonReader(const Source& source, GraphBuilder& builder) : source_(source), builder_(builder), root_(parsed(source)) {}
+  JsonReader(const Source& source, GraphBuilder& builder)
+      : source_(source), builder_(builder), root_(parsed(source)) {}
 
   void read() {
     if (!root_.contains("directed")) refuse("directed", "a list of pairs of names");
     each("nodes", "a list of names", [&](const json& name) { node(name); });
-    for (const auto& [key, role] : {std::pair("exposure", Role::exposure), {"outcome", Role::outcome},
-                                    {"adjusted", Role::adjusted}, {"latent", Role::latent},
-                                    {"selected", Role::selection}, {"transport", Role::transport}}) {
+    for (const auto& [key, role] : {std::pair("exposure", Role::exposure),
+                                    {"outcome", Role::outcome},
+                                    {"adjusted", Role::adjusted},
+                                    {"latent", Role::latent},
+                                    {"selected", Role::selection},
+                                    {"transport", Role::transport}}) {
       each(key, "a list of names", [&, role = role](const json& name) { builder_.mark(node(name), role); });
     }
-    for (const auto& [key, link] : {std::pair("directed", Link::directed), {"bidirected", Link::bidirected},
+    for (const auto& [key, link] : {std::pair("directed", Link::directed),
+                                    {"bidirected", Link::bidirected},
                                     {"undirected", Link::undirected}}) {
       each(key, "a list of pairs of names", [&, link = link](const json& ends) { edge(ends, link, {}); });
       each(std::string(key) + "_bends", "a list of edges with their points",
@@ -48,8 +54,9 @@ class JsonReader {
     }
     each("positions", "a list of nodes with their points",
          [&](const json& entry) { builder_.place(node(entry.at("node")), point(entry.at("at"))); });
-    each("labels", "a list of nodes with their labels",
-         [&](const json& entry) { builder_.label(node(entry.at("node")), entry.at("label").get<std::string>()); });
+    each("labels", "a list of nodes with their labels", [&](const json& entry) {
+      builder_.label(node(entry.at("node")), entry.at("label").get<std::string>());
+    });
   }
 
  private:
@@ -60,7 +67,8 @@ class JsonReader {
   }
 
   [[noreturn]] void refuse(const std::string& key, std::string_view wanted) const {
-    throw InputError({source_, span_of(key)}, fmt::format("a graph in JSON needs \"{}\" to be {}", key, wanted),
+    throw InputError({source_, span_of(key)},
+                     fmt::format("a graph in JSON needs \"{}\" to be {}", key, wanted),
                      "docalc graph convert --format json shows the form.");
   }
 
@@ -75,7 +83,9 @@ class JsonReader {
     }
   }
 
-  GraphBuilder::Handle node(const json& name) { return builder_.node(composed(name.get<std::string>()), key_); }
+  GraphBuilder::Handle node(const json& name) {
+    return builder_.node(composed(name.get<std::string>()), key_);
+  }
   static Point point(const json& at) { return {at.at(0).get<double>(), at.at(1).get<double>()}; }
   void edge(const json& ends, Link link, std::optional<Point> bend) {
     if (ends.size() > 2) throw InputError({source_, key_}, "an edge in this list has more than two ends");

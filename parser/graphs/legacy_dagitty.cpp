@@ -21,9 +21,13 @@ Words words_of(std::string_view line) {
   return words;
 }
 
-std::string_view spanning(std::string_view first, std::string_view last) { return {first.begin(), last.end()}; }
+std::string_view spanning(std::string_view first, std::string_view last) {
+  return {first.begin(), last.end()};
+}
 
-bool is_matrix_row(std::string_view line) { return line.find_first_not_of("01 \t") == std::string_view::npos; }
+bool is_matrix_row(std::string_view line) {
+  return line.find_first_not_of("01 \t") == std::string_view::npos;
+}
 
 /// dagitty writes names as in a web address: %20 is a space.
 std::string decoded(std::string_view name) {
@@ -58,7 +62,8 @@ std::optional<NodeLine> node_line(std::string_view line) {
   return NodeLine{spanning(words.front(), words[words.size() - 2]), words.back(), node.position};
 }
 
-/// Without positions it differs from an edge list in its gap, and in that the edges use only the listed nodes.
+/// Without positions it differs from an edge list in its gap, and in that the edges use only the listed
+/// nodes.
 bool is_legacy(const Source& source) {
   GraphLines lines(source);
   std::set<std::string_view> names;
@@ -78,7 +83,8 @@ bool is_legacy(const Source& source) {
 
 class LegacyReader {
  public:
-  LegacyReader(const Source& source, GraphBuilder& builder) : source_(source), builder_(builder), lines_(source) {}
+  LegacyReader(const Source& source, GraphBuilder& builder)
+      : source_(source), builder_(builder), lines_(source) {}
 
   std::size_t read() {
     auto line = lines_.next();
@@ -100,7 +106,8 @@ class LegacyReader {
     std::optional<Point> bend;
   };
 
-  [[noreturn]] void refuse(std::string_view part, const std::string& cause, const std::string& help = {}) const {
+  [[noreturn]] void refuse(std::string_view part, const std::string& cause,
+                           const std::string& help = {}) const {
     throw InputError({source_, lines_.span(part)}, cause, help);
   }
 
@@ -139,7 +146,8 @@ class LegacyReader {
     for (Handle from = 0; from < size; ++from) {
       const Words cells = words_of(rows[from]);
       if (cells.size() != size)
-        refuse(rows[from], fmt::format("this row has {} entries, but there are {} nodes", cells.size(), size));
+        refuse(rows[from],
+               fmt::format("this row has {} entries, but there are {} nodes", cells.size(), size));
       for (Handle to = 0; to < size; ++to) {
         if (cells[to] != "0") builder_.edge(from, Link::directed, to, lines_.span(cells[to]));
       }
@@ -171,7 +179,8 @@ class LegacyReader {
     }
     for (const auto& [edge, arrow] : arrows) {
       const bool both_ways = edge.from != edge.to && arrows.contains({edge.to, edge.from});
-      builder_.edge(edge.from, both_ways ? Link::bidirected : Link::directed, edge.to, arrow.span, arrow.bend);
+      builder_.edge(edge.from, both_ways ? Link::bidirected : Link::directed, edge.to, arrow.span,
+                    arrow.bend);
     }
   }
 

@@ -10,7 +10,8 @@ namespace docalc {
 namespace {
 
 bool is_word(std::string_view name) {
-  return std::ranges::count_if(name, [](char c) { return !is_digit(c) && c != '_' && !continues_character(c); }) > 2;
+  return std::ranges::count_if(
+             name, [](char c) { return !is_digit(c) && c != '_' && !continues_character(c); }) > 2;
 }
 
 bool is_bare(std::string_view name) { return !name.starts_with('"') && !name.starts_with("“"); }
@@ -45,9 +46,10 @@ void SplitNames::finish() const {
 }
 
 void SplitNames::refuse(Span span) const {
-  throw InputError({source_, span}, fmt::format("the space would cut {} into two nodes", source_.text(span)),
-                   fmt::format("If it is one name, put it in quotes: \"{}\". If it is two, put a semicolon between them.",
-                               source_.text(span)));
+  throw InputError(
+      {source_, span}, fmt::format("the space would cut {} into two nodes", source_.text(span)),
+      fmt::format("If it is one name, put it in quotes: \"{}\". If it is two, put a semicolon between them.",
+                  source_.text(span)));
 }
 
 }  // namespace docalc

@@ -13,8 +13,9 @@ enum class StatementKind : std::uint8_t { lone, described, edges };
 /// `Blood pressure -> Y` as a node Blood and an edge from pressure.
 ///
 /// The suspects are two statements with just a space between bare names, one of which is a word rather than a
-/// symbol such as X or Z1. They are refused if one statement is a lone name and the other is not. Two chains are
-/// refused if the names occur only side by side, unless the graph is evidently written without separators.
+/// symbol such as X or Z1. They are refused if one statement is a lone name and the other is not. Two chains
+/// are refused if the names occur only side by side, unless the graph is evidently written without
+/// separators.
 class SplitNames {
  public:
   struct End {

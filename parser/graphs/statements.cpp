@@ -57,9 +57,10 @@ void Statements::check_commas(const Statement& statement, StatementKind kind) {
   const bool mid_chain = statement.comma && statement.joins_before_comma > statement.first_join &&
                          statement.joins_before_comma < joins_.size();
   if (mid_chain || (comma_ && one_lone && !after_attributes)) {
-    throw InputError({source_, mid_chain ? *statement.comma : *comma_},
-                     "this comma could part two statements or list the nodes of one",
-                     "Write {A B} -> C or {A B} [latent] for several nodes, or a semicolon between statements.");
+    throw InputError(
+        {source_, mid_chain ? *statement.comma : *comma_},
+        "this comma could part two statements or list the nodes of one",
+        "Write {A B} -> C or {A B} [latent] for several nodes, or a semicolon between statements.");
   }
   comma_.reset();
   last_kind_ = kind;

@@ -7,11 +7,12 @@
 
 namespace docalc {
 
-/// Turns the statements of dagitty and DOT into nodes and edges, as a grammar reports their parts. A statement is
-/// a chain such as `A -> {B C} <- D [attributes]`, and those in braces lie inside it.
+/// Turns the statements of dagitty and DOT into nodes and edges, as a grammar reports their parts. A
+/// statement is a chain such as `A -> {B C} <- D [attributes]`, and those in braces lie inside it.
 class Statements {
  public:
-  Statements(const Source& source, GraphBuilder& builder) : source_(source), builder_(builder), split_(source) {}
+  Statements(const Source& source, GraphBuilder& builder)
+      : source_(source), builder_(builder), split_(source) {}
 
   void begin_statement() { open_.push_back({mentions_.size(), joins_.size()}); }
   void mention(std::string_view name, Span where);
@@ -24,7 +25,8 @@ class Statements {
 
   void begin_group() { defaults_.push_back(defaults_.back()); }
   void end_group() { defaults_.pop_back(); }
-  /// The attributes just read hold for the nodes, or the edges, that are new from here to the end of the group.
+  /// The attributes just read hold for the nodes, or the edges, that are new from here to the end of the
+  /// group.
   void set_node_defaults() { keep(defaults_.back().of_nodes); }
   void set_edge_defaults() { keep(defaults_.back().of_edges); }
 

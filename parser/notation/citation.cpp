@@ -20,7 +20,8 @@ std::size_t number_in(std::string_view word, std::initializer_list<std::array<st
 
 class CitationReader {
  public:
-  CitationReader(const Tokens& tokens, const Names& names, Range words) : tokens_(tokens), names_(names), words_(words) {}
+  CitationReader(const Tokens& tokens, const Names& names, Range words)
+      : tokens_(tokens), names_(names), words_(words) {}
 
   RuleSet rules() const {
     RuleSet rules;
@@ -36,7 +37,6 @@ class CitationReader {
 
   /// The separation whose sign is here.
   std::optional<StatedSeparation> separation(std::size_t sign) {
-    
     StatedSeparation stated;
     Separation& claim = stated.claim;
     const std::size_t begin = start_of_list(sign);
@@ -58,25 +58,29 @@ class CitationReader {
     if (!is_complete_ || !graph_after(stated)) return std::nullopt;
     stated.span = tokens_.span({begin, std::min(at_, words_.end)});
     claim.given -= claim.cut.into & (claim.a | claim.b);
-    const bool is_sound = !claim.a.empty() && !claim.b.empty() && !claim.a.intersects(claim.b) && !claim.given.intersects(claim.a | claim.b);
+    const bool is_sound = !claim.a.empty() && !claim.b.empty() && !claim.a.intersects(claim.b) &&
+                          !claim.given.intersects(claim.a | claim.b);
     return is_sound ? std::optional(stated) : std::nullopt;
   }
 
  private:
   /// The words that matter here are ASCII.
-std::string folded(std::size_t at) const {
- std::string word = at < words_.end ? tokens_[at].text : "";
- for (char& letter : word) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter | 0x20) : letter;
- return word;
-}
+  std::string folded(std::size_t at) const {
+    std::string word = at < words_.end ? tokens_[at].text : "";
+    for (char& letter : word)
+      letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter | 0x20) : letter;
+    return word;
+  }
   const Token& token() const { return tokens_[at_ < words_.end ? at_ : tokens_.size()]; }
   bool accept(std::string_view text) { return token().is(text) && (++at_, true); }
 
   /// "rule 2 does not apply", "we can't use rule 3", "not rule 1"
   bool denies(std::size_t at, const std::string& word) const {
-    if (word != "not" && word != "cannot" && !(word == "t" && tokens_[at - 1].is("'"))) return word == "fails";
+    if (word != "not" && word != "cannot" && !(word == "t" && tokens_[at - 1].is("'")))
+      return word == "fails";
     const std::string next = folded(at + 1);
-    return next.starts_with("appl") || next.starts_with("rule") || next == "use" || next == "be" || next == "by";
+    return next.starts_with("appl") || next.starts_with("rule") || next == "use" || next == "be" ||
+           next == "by";
   }
 
   /// "rules 2 and 3", "rule #2", "Rule II"
@@ -84,10 +88,12 @@ std::string folded(std::size_t at) const {
     RuleSet rules;
     if (folded(at - 1) == "chain" || folded(at - 1) == "product" || folded(at - 1) == "bayes") return rules;
     for (++at; at < words_.end; ++at) {
-      const std::size_t number = number_in(folded(at), {{"1", "2", "3"}, {"i", "ii", "iii"}, {"one", "two", "three"}});
+      const std::size_t number =
+          number_in(folded(at), {{"1", "2", "3"}, {"i", "ii", "iii"}, {"one", "two", "three"}});
       if (number > 0 && (rules.none() || !tokens_[at].starts_line())) {
         rules.set(number);
-      } else if (!tokens_[at].is_any({"«", "»", "$", "¤", "-"}) && !(rules.any() && tokens_[at].is_any({",", "and", "then", "&", "+", "/", "→"}))) {
+      } else if (!tokens_[at].is_any({"«", "»", "$", "¤", "-"}) &&
+                 !(rules.any() && tokens_[at].is_any({",", "and", "then", "&", "+", "/", "→"}))) {
         break;
       }
     }
@@ -99,7 +105,9 @@ std::string folded(std::size_t at) const {
     RuleSet rules;
     while (at-- > words_.begin) {
       const std::size_t number = number_in(folded(at), {{"first", "second", "third"}, {"st", "nd", "rd"}});
-      if (number == 0 && (rules.none() || !(tokens_[at].is_any({"and", ","}) || tokens_[at].is(Kind::number)))) break;
+      if (number == 0 &&
+          (rules.none() || !(tokens_[at].is_any({"and", ","}) || tokens_[at].is(Kind::number))))
+        break;
       rules.set(number);
     }
     return rules;
@@ -109,14 +117,16 @@ std::string folded(std::size_t at) const {
   std::optional<std::pair<Node, std::size_t>> variable_at(std::size_t at) const {
     if (at >= words_.end || !tokens_[at].is_name()) return std::nullopt;
     if (tokens_[at + 1].is("_") && tokens_[at + 4].is("}")) {
-      if (const auto whole = names_.find(tokens_[at].text + '_' + tokens_[at + 3].text)) return {{*whole, at + 5}};
+      if (const auto whole = names_.find(tokens_[at].text + '_' + tokens_[at + 3].text))
+        return {{*whole, at + 5}};
     }
     if (!tokens_[at].variable) return std::nullopt;
     return {{*tokens_[at].variable, at + 1}};
   }
 
   std::size_t start_of_list(std::size_t sign) const {
-    if (tokens_[sign - 1].is(")") && tokens_[sign - 1].partner < sign) return std::max(words_.begin, tokens_[sign - 1].partner);
+    if (tokens_[sign - 1].is(")") && tokens_[sign - 1].partner < sign)
+      return std::max(words_.begin, tokens_[sign - 1].partner);
     std::size_t begin = sign;
     for (std::size_t end = sign;; end = begin - 1) {
       const std::size_t start = end - (tokens_[end - 1].is("}") ? 5 : 1);
@@ -140,9 +150,11 @@ std::string folded(std::size_t at) const {
       if (acts) cut->into.insert(found->first);
       at_ = found->second;
       // A potential outcome is not a node of this graph.
-      if (token().is_script() || (token().is_round_or_square() && token().lead == Lead::joined)) is_complete_ = false;
+      if (token().is_script() || (token().is_round_or_square() && token().lead == Lead::joined))
+        is_complete_ = false;
       if (open > 0 && accept(")")) --open, acts = false;
-      const bool more = token().is_any({",", "and"}) && (variable_at(at_ + 1) || tokens_[at_ + 1].is("do")) && !tokens_[at_ + 2].is("⫫");
+      const bool more = token().is_any({",", "and"}) && (variable_at(at_ + 1) || tokens_[at_ + 1].is("do")) &&
+                        !tokens_[at_ + 2].is("⫫");
       if (!more) break;
       ++at_;
     }
@@ -162,7 +174,9 @@ std::string folded(std::size_t at) const {
       }
       return cut != Cut{};
     }
-    if (!token().is("_") && !token().is("G")) return !token().is(Kind::word) || tokens_[at_ - 1].is_any({")", "$"}) || token().is_any({"so", "and", "by"});
+    if (!token().is("_") && !token().is("G"))
+      return !token().is(Kind::word) || tokens_[at_ - 1].is_any({")", "$"}) ||
+             token().is_any({"so", "and", "by"});
     stated.names_graph = true;
     const std::size_t begin = at_;
     if (accept("G") && token().is_any({"'", "*", "^", "(", "[", "with", "after"})) return false;
@@ -179,7 +193,8 @@ std::string folded(std::size_t at) const {
     NodeSet* side = nullptr;
     for (std::size_t i = range.begin; i < range.end;) {
       const Token& mark = tokens_[i];
-      if (const auto found = i > range.begin + 2 || !mark.is("G") ? variable_at(i) : std::nullopt; found && side != nullptr) {
+      if (const auto found = i > range.begin + 2 || !mark.is("G") ? variable_at(i) : std::nullopt;
+          found && side != nullptr) {
         const std::size_t open = found->second + (tokens_[found->second].is("}") ? 1 : 0);
         const bool is_sheltered = tokens_[open].is("(") && open < range.end;
         (is_sheltered ? sheltered_ : *side).insert(found->first);
@@ -224,27 +239,31 @@ std::size_t end_of_events(const Tokens& tokens, std::size_t at, std::size_t limi
 }
 
 /// "Y^a ⫫ A | L", if the sign is that of such a statement.
-std::optional<StatedIndependence> independence_at(const FormulaReader& reader, Range words, std::size_t sign) {
+std::optional<StatedIndependence> independence_at(const FormulaReader& reader, Range words,
+                                                  std::size_t sign) {
   const Tokens& tokens = reader.tokens();
   constexpr std::size_t longest = 64;
   Range left{std::max(words.begin, sign - std::min(sign, longest)), sign};
   while (!left.empty() && end_of_events(tokens, left.begin, sign) != sign) ++left.begin;
   const Range right{sign + 1, end_of_events(tokens, sign + 1, words.end)};
   const bool is_conditional = tokens[right.end].is_any({"|", "given"});
-  const Range given = is_conditional ? Range{right.end + 1, end_of_events(tokens, right.end + 1, words.end)} : right;
+  const Range given =
+      is_conditional ? Range{right.end + 1, end_of_events(tokens, right.end + 1, words.end)} : right;
   const auto names_world = [&](Range events) {
     for (std::size_t i = events.begin; i < events.end; ++i) {
       if (tokens[i].is(Kind::open)) return true;
     }
     return false;
   };
-  if (left.empty() || right.empty() || given.empty() || (!names_world(left) && !names_world(right))) return std::nullopt;
+  if (left.empty() || right.empty() || given.empty() || (!names_world(left) && !names_world(right)))
+    return std::nullopt;
   try {
     std::vector<Range> conditions(is_conditional ? 1 : 0, given);
     const Expression without = reader.read_term(left, conditions);
     conditions.push_back(right);
     const Expression with = reader.read_term(left, conditions);
-    if (with.term().is_counterfactual()) return StatedIndependence{with, without, tokens.span({left.begin, given.end})};
+    if (with.term().is_counterfactual())
+      return StatedIndependence{with, without, tokens.span({left.begin, given.end})};
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -255,12 +274,13 @@ std::optional<StatedIndependence> independence_at(const FormulaReader& reader, R
 
 void read_citation(const FormulaReader& reader, Range words, Citation& citation) {
   const Tokens& tokens = reader.tokens();
-const Names& names = reader.names();
-citation.rules |= CitationReader(tokens, names, words).rules();
+  const Names& names = reader.names();
+  citation.rules |= CitationReader(tokens, names, words).rules();
   for (std::size_t i = words.begin; i < words.end; ++i) {
     if (!tokens[i].is("⫫") || tokens[i - 1].is("not") || tokens[i + 1].is("\u0338")) continue;
-if (auto stated = independence_at(reader, words, i)) citation.independences.push_back(*std::move(stated));
-    if (auto stated = CitationReader(tokens, names, words).separation(i)) citation.separations.push_back(*std::move(stated));
+    if (auto stated = independence_at(reader, words, i)) citation.independences.push_back(*std::move(stated));
+    if (auto stated = CitationReader(tokens, names, words).separation(i))
+      citation.separations.push_back(*std::move(stated));
   }
 }
 

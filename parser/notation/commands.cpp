@@ -43,15 +43,19 @@ constexpr auto families = std::to_array<Family>({
     {{Role::sign, "_"}, "_"},
     {{Role::sign, "¤"}, "$ % # &"},
     {{Role::nothing},
-     ", ; : ! > / - thinspace medspace thickspace negthinspace enspace space limits nolimits displaystyle textstyle "
-     "scriptstyle nonumber notag allowbreak displaybreak big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl "
+     ", ; : ! > / - thinspace medspace thickspace negthinspace enspace space limits nolimits displaystyle "
+     "textstyle "
+     "scriptstyle nonumber notag allowbreak displaybreak big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr "
+     "Biggl "
      "Biggr bigm Bigm middle rm bf it sf tt cal em tiny scriptsize footnotesize small normalsize large Large "
-     "noindent mathstrut strut relax protect xspace ensuremath mathrel mathbin mathop mathord boxed fbox substack "
+     "noindent mathstrut strut relax protect xspace ensuremath mathrel mathbin mathop mathord boxed fbox "
+     "substack "
      "mathclap mathllap mathrlap lefteqn shoveleft shoveright mkern kern mskip hskip"},
     {{Role::hidden}, "color label phantom hphantom vphantom hspace vspace ref eqref cite url usepackage"},
     {{Role::wrapper}, "smash MoveEqLeft"},
     {{Role::coloured}, "textcolor colorbox"},
-    {{Role::font}, "mathrm mathit mathbf mathsf mathtt mathbb mathcal mathscr mathds boldsymbol bm pmb operatorname vec"},
+    {{Role::font},
+     "mathrm mathit mathbf mathsf mathtt mathbb mathcal mathscr mathds boldsymbol bm pmb operatorname vec"},
     {{Role::text}, "text textrm textit textbf textsf texttt textsc textup textnormal emph mbox hbox tag"},
     {{Role::text, "row"}, "intertext shortintertext"},
     {{Role::accent, "↪"}, "hat widehat check"},
@@ -96,18 +100,21 @@ std::string_view text_character(std::string_view command) {
                                                                {"textless", "<"},
                                                                {"textgreater", ">"},
                                                                {"textbar", "|"}});
-  if (command.size() == 1 && std::string_view("_&%#${} ").find(command) != std::string_view::npos) return command;
+  if (command.size() == 1 && std::string_view("_&%#${} ").find(command) != std::string_view::npos)
+    return command;
   const auto* const found = std::ranges::find(characters, command, &Character::first);
   return found == characters.end() ? std::string_view() : found->second;
 }
 
 Environment environment_named(std::string_view name) {
   if (name.ends_with('*')) name.remove_suffix(1);
-  const auto among = [&](std::initializer_list<std::string_view> names) { return std::ranges::count(names, name) > 0; };
+  const auto among = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, name) > 0;
+  };
   if (among({"tikzpicture", "tikzcd", "comment"})) return Environment::skipped;
   if (among({"array", "alignat", "alignedat", "IEEEeqnarray"})) return Environment::math_with_columns;
-  return among({"align", "aligned", "flalign", "equation", "eqnarray", "gather", "gathered", "multline", "multlined",
-                "split", "displaymath", "math", "dmath"})
+  return among({"align", "aligned", "flalign", "equation", "eqnarray", "gather", "gathered", "multline",
+                "multlined", "split", "displaymath", "math", "dmath"})
              ? Environment::math
              : Environment::prose;
 }

@@ -9,18 +9,18 @@ namespace docalc::notation {
 
 struct Meaning {
   enum class Role : std::uint8_t {
-    sign,        ///< Stands for `text`.
-    nothing,     ///< Spacing, a size or a style.
-    hidden,      ///< Nothing, and so is its argument.
-    wrapper,     ///< Its argument, after any options.
-    coloured,    ///< Its second argument.
-    font,        ///< A font of mathematics.
-    text,        ///< Text within mathematics.
-    accent,      ///< Puts the sign `text` on its argument.
+    sign,      ///< Stands for `text`.
+    nothing,   ///< Spacing, a size or a style.
+    hidden,    ///< Nothing, and so is its argument.
+    wrapper,   ///< Its argument, after any options.
+    coloured,  ///< Its second argument.
+    font,      ///< A font of mathematics.
+    text,      ///< Text within mathematics.
+    accent,    ///< Puts the sign `text` on its argument.
     fraction,
-    annotated,   ///< Its second argument, with the first as a remark.
-    braced,      ///< Its argument, without the label that follows.
-    delimiter,   ///< \left and \right, after which a full stop is no bracket.
+    annotated,  ///< Its second argument, with the first as a remark.
+    braced,     ///< Its argument, without the label that follows.
+    delimiter,  ///< \left and \right, after which a full stop is no bracket.
     gap,
     row,
     item,

@@ -18,7 +18,8 @@ bool holds_directly(const Tokens& tokens, std::size_t open, Test test) {
 }
 
 std::size_t after_marks(const Tokens& tokens, std::size_t index) {
-  while (tokens[index].is("'") || tokens[index].is_script()) index = tokens.after(tokens[index].is("'") ? index : index + 1);
+  while (tokens[index].is("'") || tokens[index].is_script())
+    index = tokens.after(tokens[index].is("'") ? index : index + 1);
   return index;
 }
 
@@ -74,7 +75,8 @@ class Scanner {
   }
 
   bool starts_factor(std::size_t at) const {
-    return !tokens_[at].starts_line() && (tokens_[at].is("∑") || tokens_[at].is("∫") || term_bracket(tokens_, at));
+    return !tokens_[at].starts_line() &&
+           (tokens_[at].is("∑") || tokens_[at].is("∫") || term_bracket(tokens_, at));
   }
 
   /// A group that is never closed reaches to the end of its line.
@@ -119,13 +121,15 @@ std::optional<std::size_t> term_bracket(const Tokens& tokens, std::size_t index)
   if (!head.is(Kind::word) && !head.is(Kind::command)) return std::nullopt;
   const std::size_t open = after_scripts(tokens, tokens[index + 1].is("*") ? index + 2 : index + 1);
   if (!tokens[open].is_round_or_square() || tokens[open].lead > Lead::space) return std::nullopt;
-  if (tokens[index + 1].is("*") && (tokens[index + 1].lead != Lead::joined || tokens[open].lead != Lead::joined))
+  if (tokens[index + 1].is("*") &&
+      (tokens[index + 1].lead != Lead::joined || tokens[open].lead != Lead::joined))
     return std::nullopt;
   const auto is_bar = [](const Token& token) { return token.is("|") || token.is("do"); };
   if (head.is("f") || !is_term_head(head.text)) {
     // Any other letter before a bar is meant as a term too, and must not pass for prose.
     const bool is_density = head.is("f") && !tokens[index - 1].is("=");
-    const bool meant = tokens[open].lead == Lead::joined && (is_density || holds_directly(tokens, open, is_bar)) &&
+    const bool meant = tokens[open].lead == Lead::joined &&
+                       (is_density || holds_directly(tokens, open, is_bar)) &&
                        !holds_directly(tokens, open, [](const Token& token) { return token.is("⫫"); });
     return meant ? std::optional(open) : std::nullopt;
   }

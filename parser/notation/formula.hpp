@@ -3,8 +3,8 @@
 #include <docalc/parser/notation/names.hpp>
 #include <docalc/parser/notation/token.hpp>
 
-/// Tells where formulas end among prose. It is lenient, so that a faulty formula is taken whole and the grammar
-/// can say what is wrong with it.
+/// Tells where formulas end among prose. It is lenient, so that a faulty formula is taken whole and the
+/// grammar can say what is wrong with it.
 namespace docalc::notation {
 
 struct Formula {

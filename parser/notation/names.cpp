@@ -26,12 +26,12 @@ std::string key_of(std::string_view word) {
 std::string_view greek_letter(std::string_view name) {
   using Letter = std::pair<std::string_view, std::string_view>;
   static constexpr std::array<Letter, 33> letters = {
-      {{"alpha", "α"},      {"beta", "β"},   {"gamma", "γ"}, {"delta", "δ"}, {"epsilon", "ε"}, {"zeta", "ζ"},
-       {"varepsilon", "ε"}, {"eta", "η"},    {"theta", "θ"}, {"iota", "ι"},  {"kappa", "κ"},   {"lambda", "λ"},
-       {"mu", "μ"},         {"nu", "ν"},     {"xi", "ξ"},    {"pi", "π"},    {"rho", "ρ"},     {"sigma", "σ"},
-       {"tau", "τ"},        {"phi", "φ"},    {"chi", "χ"},   {"psi", "ψ"},   {"omega", "ω"},   {"varphi", "φ"},
-       {"upsilon", "υ"},    {"Gamma", "Γ"},  {"Delta", "Δ"}, {"Theta", "Θ"}, {"Lambda", "Λ"},  {"Phi", "Φ"},
-       {"Psi", "Ψ"},        {"Omega", "Ω"},  {"Xi", "Ξ"}}};
+      {{"alpha", "α"},      {"beta", "β"},  {"gamma", "γ"}, {"delta", "δ"}, {"epsilon", "ε"}, {"zeta", "ζ"},
+       {"varepsilon", "ε"}, {"eta", "η"},   {"theta", "θ"}, {"iota", "ι"},  {"kappa", "κ"},   {"lambda", "λ"},
+       {"mu", "μ"},         {"nu", "ν"},    {"xi", "ξ"},    {"pi", "π"},    {"rho", "ρ"},     {"sigma", "σ"},
+       {"tau", "τ"},        {"phi", "φ"},   {"chi", "χ"},   {"psi", "ψ"},   {"omega", "ω"},   {"varphi", "φ"},
+       {"upsilon", "υ"},    {"Gamma", "Γ"}, {"Delta", "Δ"}, {"Theta", "Θ"}, {"Lambda", "Λ"},  {"Phi", "Φ"},
+       {"Psi", "Ψ"},        {"Omega", "Ω"}, {"Xi", "Ξ"}}};
   const auto* const found = std::ranges::find(letters, name, &Letter::first);
   return found == letters.end() ? std::string_view() : found->second;
 }
@@ -48,8 +48,8 @@ std::optional<SmallCharacter> small_character(std::string_view text) {
     const std::string_view small = is_raised ? raised : lowered;
     const std::size_t at = small.find(text.substr(0, length));
     if (at == std::string_view::npos) continue;
-    return SmallCharacter{length, (is_raised ? raised_plain : lowered_plain)[character_count(small.substr(0, at))],
-                          is_raised};
+    return SmallCharacter{
+        length, (is_raised ? raised_plain : lowered_plain)[character_count(small.substr(0, at))], is_raised};
   }
   return std::nullopt;
 }
@@ -62,7 +62,8 @@ std::optional<Node> Names::find(std::string_view word) const {
 
 std::optional<Node> Names::look_up(std::string_view word) const {
   if (const auto exact = graph_.find(word)) return exact;
-  if (word.empty() || word.starts_with('_') || word.ends_with('_') || small_character(word)) return std::nullopt;
+  if (word.empty() || word.starts_with('_') || word.ends_with('_') || small_character(word))
+    return std::nullopt;
   if (by_key_.empty()) {
     for (const Node node : graph_.nodes()) by_key_.emplace(key_of(graph_.name(node)), node);
   }

@@ -14,16 +14,16 @@ class FormulaReader {
   FormulaReader(Source source, const Tokens& tokens, const Names& names, std::vector<Node> treatments);
 
   const Tokens& tokens() const { return tokens_; }
-const Names& names() const { return names_; }
+  const Names& names() const { return names_; }
 
-/// Throws InputError.
- Resolved read(Range range, const Surroundings& around) const;
+  /// Throws InputError.
+  Resolved read(Range range, const Surroundings& around) const;
 
- /// P(outcomes | conditions), from lists of events. Throws InputError.
-Expression read_term(Range outcomes, const std::vector<Range>& conditions) const;
+  /// P(outcomes | conditions), from lists of events. Throws InputError.
+  Expression read_term(Range outcomes, const std::vector<Range>& conditions) const;
 
-private:
-Resolved parse(const Pieces& pieces, const Surroundings& around) const;
+ private:
+  Resolved parse(const Pieces& pieces, const Surroundings& around) const;
 
   Source source_;
   const Tokens& tokens_;

@@ -24,7 +24,8 @@ std::vector<Symbol> except(const std::vector<Symbol>& symbols, const std::vector
 class Canonizer {
  public:
   /// Without districts, only the laws are used.
-  Canonizer(Workbench& bench, DistrictFactors* districts) : bench_(bench), kernel_(bench.kernel()), districts_(districts) {}
+  Canonizer(Workbench& bench, DistrictFactors* districts)
+      : bench_(bench), kernel_(bench.kernel()), districts_(districts) {}
 
   std::optional<Theorem> equal(const Expression& left, const Expression& right) {
     const Theorem forth = canonical(left);
@@ -55,24 +56,28 @@ class Canonizer {
     if (term.outcomes.empty()) return kernel_.reflexivity(whole);
     bench_.spend_on(whole);
     if (term.is_expectation()) {
-      const Symbol symbol = fresh_symbol(term.outcomes.front().variable, [&](Symbol s) { return whole.mentions(s); });
+      const Symbol symbol =
+          fresh_symbol(term.outcomes.front().variable, [&](Symbol s) { return whole.mentions(s); });
       const Theorem defined = bench_.note(Reason::expectation, kernel_.expectation(term, symbol.primes));
       return bench_.then(defined, expand(defined.right()));
     }
     if (districts_ != nullptr) return districts_->expand(term);
     const Events given = without(term.observations, bench_.graph().marks().transport);
-    return given.empty() ? kernel_.reflexivity(whole) : bench_.note(Reason::conditioning, kernel_.conditioning(term, given));
+    return given.empty() ? kernel_.reflexivity(whole)
+                         : bench_.note(Reason::conditioning, kernel_.conditioning(term, given));
   }
 
   /// The sums inside the outermost ones have been taken already.
   Theorem take_sums(const Expression& expression) {
     const Theorem normal = bench_.note(Reason::algebra, bench_.normalized(expression));
-    const auto take = [&](const Expression& part, const std::vector<Symbol>& /*bound*/) -> std::optional<Theorem> {
+    const auto take = [&](const Expression& part,
+                          const std::vector<Symbol>& /*bound*/) -> std::optional<Theorem> {
       if (!part.is(Kind::sum)) return std::nullopt;
       if (const auto known = taken_.find(part); known != taken_.end()) return known->second;
       auto smaller = without_barren(part);
       if (!smaller) smaller = with_divisor_cancelled(part);
-      const Theorem result = smaller ? bench_.then(*smaller, take_sums(smaller->right())) : kernel_.reflexivity(part);
+      const Theorem result =
+          smaller ? bench_.then(*smaller, take_sums(smaller->right())) : kernel_.reflexivity(part);
       return taken_.emplace(part, result).first->second;
     };
     return bench_.then(normal, rewrite_all(kernel_, normal.right(), take));
@@ -83,9 +88,12 @@ class Canonizer {
     if (!factor.is(Kind::term)) return {};
     Events lone = factor.term().outcomes;
     std::erase_if(lone, [&](const Event& event) {
-      return !event.has_symbol() || uses.at(event.symbol()) > 1 || !std::ranges::binary_search(sum.bound(), event.symbol());
+      return !event.has_symbol() || uses.at(event.symbol()) > 1 ||
+             !std::ranges::binary_search(sum.bound(), event.symbol());
     });
-    return districts_ == nullptr || lone.empty() ? lone : only(lone, districts_->barren(factor.term(), variables(lone)));
+    return districts_ == nullptr || lone.empty()
+               ? lone
+               : only(lone, districts_->barren(factor.term(), variables(lone)));
   }
 
   std::optional<Theorem> without_barren(const Expression& sum) {
@@ -112,7 +120,8 @@ class Canonizer {
       }
       Term rest{{}, factor.term().actions, factor.term().observations};
       std::ranges::set_difference(factor.term().outcomes, over, std::back_inserter(rest.outcomes));
-      const Theorem summed = bench_.note(Reason::marginalization, kernel_.symmetry(kernel_.marginalization(rest, over)));
+      const Theorem summed =
+          bench_.note(Reason::marginalization, kernel_.symmetry(kernel_.marginalization(rest, over)));
       changes.push_back(bench_.then(summed, expand_term(rest)));
       std::ranges::transform(over, std::back_inserter(taken), &Event::symbol);
     }

@@ -19,7 +19,8 @@ std::vector<Cut> possible_cuts(const Kernel& kernel, const Elaboration& proof) {
   return cuts;
 }
 
-std::optional<Path> refuting_path(const Kernel& kernel, const StatedSeparation& stated, const Elaboration& proof) {
+std::optional<Path> refuting_path(const Kernel& kernel, const StatedSeparation& stated,
+                                  const Elaboration& proof) {
   const Graph& graph = kernel.graph();
   Separation claim = stated.claim;
   claim.given |= graph.marks().transport - claim.a - claim.b;
@@ -36,20 +37,24 @@ std::optional<Path> refuting_path(const Kernel& kernel, const StatedSeparation& 
   return path;
 }
 
-CheckedStep check_step(const Kernel& kernel, const Expression& left, const Resolved& written, const Citation& citation,
-                       const Lemmas& lemmas, std::size_t budget) {
+CheckedStep check_step(const Kernel& kernel, const Expression& left, const Resolved& written,
+                       const Citation& citation, const Lemmas& lemmas, std::size_t budget) {
   const Expression& right = written.expression;
-CheckedStep step{.attempt = elaborate(kernel, left, right, citation.rules, lemmas, budget)};
+  CheckedStep step{.attempt = elaborate(kernel, left, right, citation.rules, lemmas, budget)};
   if (const auto& proof = step.attempt.proof) {
     if (proof->theorem.left() != left || proof->theorem.right() != right)
       throw std::logic_error("an elaboration proved another step than the written one");
     for (const StatedSeparation& stated : citation.separations) {
-      if (auto path = refuting_path(kernel, stated, *proof)) step.false_separations.push_back({stated, *std::move(path)});
+      if (auto path = refuting_path(kernel, stated, *proof))
+        step.false_separations.push_back({stated, *std::move(path)});
     }
     for (const StatedIndependence& stated : citation.independences) {
- if (!is_provable(kernel, stated.with, stated.without, budget) && refute(kernel.graph(), stated.with, stated.without).counter_model) step.false_independences.push_back(stated);
-}
-const bool is_miscited = step.attempt.needs_other_rules || !step.false_separations.empty() || !step.false_independences.empty();
+      if (!is_provable(kernel, stated.with, stated.without, budget) &&
+          refute(kernel.graph(), stated.with, stated.without).counter_model)
+        step.false_independences.push_back(stated);
+    }
+    const bool is_miscited = step.attempt.needs_other_rules || !step.false_separations.empty() ||
+                             !step.false_independences.empty();
     step.verdict = is_miscited ? StepVerdict::wrong_reason : StepVerdict::ok;
     return step;
   }
@@ -57,14 +62,17 @@ const bool is_miscited = step.attempt.needs_other_rules || !step.false_separatio
   if (!step.refutation.counter_model) return step;
   step.verdict = StepVerdict::invalid;
   const auto& other = written.with_short_sums;
-step.diagnosis = other && is_provable(kernel, left, *other, budget) ? Diagnosis{.nearest = other, .shortens_sums = true} : diagnose(kernel, left, right);
+  step.diagnosis = other && is_provable(kernel, left, *other, budget)
+                       ? Diagnosis{.nearest = other, .shortens_sums = true}
+                       : diagnose(kernel, left, right);
   return step;
 }
 
 bool is_about(const CheckedProof& proof, const Expression& query) {
   return std::ranges::any_of(proof.written.formulas, [&](const WrittenFormula& formula) {
     const Expression& side = formula.resolved.expression;
-    return side == query || (side.is(Expression::Kind::term) && query.is(Expression::Kind::term) && instance_of(side.term(), query.term()));
+    return side == query || (side.is(Expression::Kind::term) && query.is(Expression::Kind::term) &&
+                             instance_of(side.term(), query.term()));
   });
 }
 
@@ -81,7 +89,9 @@ std::string_view name_of(ProofVerdict verdict) {
 }
 
 ProofVerdict CheckedProof::verdict() const {
-  const auto any = [&](StepVerdict wanted) { return std::ranges::count(steps, wanted, &CheckedStep::verdict) > 0; };
+  const auto any = [&](StepVerdict wanted) {
+    return std::ranges::count(steps, wanted, &CheckedStep::verdict) > 0;
+  };
   if (any(StepVerdict::invalid) || any(StepVerdict::wrong_reason)) return ProofVerdict::invalid;
   if (any(StepVerdict::unproved)) return ProofVerdict::unproved;
   const bool is_finished = std::ranges::all_of(goals, [](const Goal& goal) { return goal.missing.empty(); });
@@ -92,10 +102,12 @@ CheckedProof check_proof(const Graph& graph, WrittenProof written, std::size_t b
   const Kernel kernel(graph);
   CheckedProof proof{std::move(written)};
   Lemmas lemmas;
-  std::map<std::size_t, Theorem> chains;  // For the last formula of each proved chain, that its start equals it.
+  std::map<std::size_t, Theorem>
+      chains;  // For the last formula of each proved chain, that its start equals it.
   for (std::size_t i = 0; i < proof.written.steps.size(); ++i) {
     const WrittenStep& step = proof.written.steps[i];
-    proof.steps.push_back(check_step(kernel, proof.left(i), proof.written.formulas[step.right].resolved, step.citation, lemmas, budget));
+    proof.steps.push_back(check_step(kernel, proof.left(i), proof.written.formulas[step.right].resolved,
+                                     step.citation, lemmas, budget));
     const auto& found = proof.steps.back().attempt.proof;
     if (!found) continue;
     lemmas.add(found->theorem, i);

@@ -24,9 +24,9 @@ struct CheckedStep {
   StepVerdict verdict = StepVerdict::unproved;
   Attempt attempt;
   std::vector<FalseSeparation> false_separations;
-std::vector<StatedIndependence> false_independences; ///< Each was refuted in a model.
-  Refutation refutation;  ///< Unless it is proved.
-  Diagnosis diagnosis;    ///< If it is invalid.
+  std::vector<StatedIndependence> false_independences;  ///< Each was refuted in a model.
+  Refutation refutation;                                ///< Unless it is proved.
+  Diagnosis diagnosis;                                  ///< If it is invalid.
 };
 
 /// A query, and the terms that keep a proof from answering it.
@@ -41,8 +41,12 @@ struct CheckedProof {
   std::vector<Goal> goals;
 
   ProofVerdict verdict() const;
-  const Expression& left(std::size_t step) const { return written.formulas[written.steps[step].left].resolved.expression; }
-  const Expression& right(std::size_t step) const { return written.formulas[written.steps[step].right].resolved.expression; }
+  const Expression& left(std::size_t step) const {
+    return written.formulas[written.steps[step].left].resolved.expression;
+  }
+  const Expression& right(std::size_t step) const {
+    return written.formulas[written.steps[step].right].resolved.expression;
+  }
 };
 
 /// The work that one step may take, counted in terms handled. The default is a few seconds' worth.

@@ -12,10 +12,12 @@ constexpr std::size_t budget_per_candidate = 10'000;
 /// Moves what the rules can from one shape towards the other, and gives the first move that they cannot.
 std::optional<Diagnosis::Blocked> first_blocked(const Kernel& kernel, Shape from, const Shape& to) {
   while (true) {
-    const std::pair<Rule, NodeSet> moves[] = {
-        {Rule::exchange, from.actions & to.observations},   {Rule::exchange, from.observations & to.actions},
-        {Rule::action, from.actions - to.variables()},      {Rule::action, to.actions - from.variables()},
-        {Rule::observation, from.observations - to.variables()}, {Rule::observation, to.observations - from.variables()}};
+    const std::pair<Rule, NodeSet> moves[] = {{Rule::exchange, from.actions & to.observations},
+                                              {Rule::exchange, from.observations & to.actions},
+                                              {Rule::action, from.actions - to.variables()},
+                                              {Rule::action, to.actions - from.variables()},
+                                              {Rule::observation, from.observations - to.variables()},
+                                              {Rule::observation, to.observations - from.variables()}};
     std::optional<Diagnosis::Blocked> blocked;
     const Shape before = from;
     for (const auto& [rule, moved] : moves) {
@@ -34,7 +36,8 @@ std::optional<Diagnosis::Blocked> first_blocked(const Kernel& kernel, Shape from
   }
 }
 
-Expression with_term(const Expression& whole, const Address& address, const Expression& term, std::size_t depth = 0) {
+Expression with_term(const Expression& whole, const Address& address, const Expression& term,
+                     std::size_t depth = 0) {
   if (depth == address.size()) return term;
   std::vector<Expression> parts = whole.parts();
   parts[address[depth]] = with_term(parts[address[depth]], address, term, depth + 1);
@@ -81,13 +84,19 @@ class Diagnoser {
   }
 
  private:
-  bool provable(const Expression& a, const Expression& b) const { return is_provable(kernel_, a, b, budget_per_candidate); }
+  bool provable(const Expression& a, const Expression& b) const {
+    return is_provable(kernel_, a, b, budget_per_candidate);
+  }
 
   /// Where terms are replaced one for one, the first whose replacement is not equal to it.
   bool blame_a_pair() {
-    if (terms_.gone.size() != terms_.come.size() || left_.is(Expression::Kind::sum) != right_.is(Expression::Kind::sum)) return false;
+    if (terms_.gone.size() != terms_.come.size() ||
+        left_.is(Expression::Kind::sum) != right_.is(Expression::Kind::sum))
+      return false;
     for (const Expression& now : terms_.come) {
-      const auto is_partner = [&](const Expression& was) { return variables(was.term().outcomes) == variables(now.term().outcomes); };
+      const auto is_partner = [&](const Expression& was) {
+        return variables(was.term().outcomes) == variables(now.term().outcomes);
+      };
       const auto was = std::ranges::find_if(terms_.gone, is_partner);
       if (was == terms_.gone.end()) continue;
       const bool is_plain = !is_counterfactual(*was) && !is_counterfactual(now);
@@ -100,7 +109,8 @@ class Diagnoser {
     return false;
   }
 
-  /// Where one term with actions becomes several, as in an adjustment, the first that cannot take on its actions.
+  /// Where one term with actions becomes several, as in an adjustment, the first that cannot take on its
+  /// actions.
   void blame_a_leap() {
     if (terms_.gone.size() != 1 || is_counterfactual(left_ * right_)) return;
     const Term& start = terms_.gone.front().term();
@@ -112,7 +122,8 @@ class Diagnoser {
       result_.blocked = first_blocked(kernel_, needed, shape);
       if (!result_.blocked) continue;
       result_.term = now;
-      result_.replaced = Expression::term(with_values(needed, joined(without(now.term().events(), actions), start.actions)));
+      result_.replaced =
+          Expression::term(with_values(needed, joined(without(now.term().events(), actions), start.actions)));
       return;
     }
   }
@@ -123,19 +134,23 @@ class Diagnoser {
     return true;
   }
 
-  /// A missing sum; one variable of a new term put elsewhere; or what a rule does make of a term that is gone.
+  /// A missing sum; one variable of a new term put elsewhere; or what a rule does make of a term that is
+  /// gone.
   void find_nearest() {
     std::vector<Symbol> unbound;
     std::ranges::set_difference(right_.free_symbols(), left_.free_symbols(), std::back_inserter(unbound));
-    std::erase_if(unbound, [&](Symbol symbol) { return kernel_.graph().indicators().contains(symbol.variable); });
+    std::erase_if(unbound,
+                  [&](Symbol symbol) { return kernel_.graph().indicators().contains(symbol.variable); });
     if (!unbound.empty() && offer(Expression::sum(unbound, right_))) {
       result_ = {.nearest = result_.nearest};
       return;
     }
     Events known;
-    for (const Expression& term : terms_of(Expression::product(terms_.gone) * Expression::product(terms_.come))) {
+    for (const Expression& term :
+         terms_of(Expression::product(terms_.gone) * Expression::product(terms_.come))) {
       for (const Event& event : term.term().events()) {
-        if (event.value.kind != Value::Kind::random && std::ranges::count(known, event) == 0) known.push_back(event);
+        if (event.value.kind != Value::Kind::random && std::ranges::count(known, event) == 0)
+          known.push_back(event);
       }
     }
     std::vector<Expression> suspects = terms_.come;
@@ -147,7 +162,9 @@ class Diagnoser {
         return;
       }
     }
-    for (const Expression& term : result_.replaced && std::ranges::count(terms_.gone, *result_.replaced) > 0 ? std::vector{*result_.replaced} : terms_.gone) {
+    for (const Expression& term : result_.replaced&& std::ranges::count(terms_.gone, *result_.replaced) > 0
+                                      ? std::vector{*result_.replaced}
+                                      : terms_.gone) {
       for (const Term& other : neighbours(kernel_.graph(), term.term(), {})) {
         if (offer(with_term(left_, address_of(left_, term), Expression::term(other)))) return;
       }

@@ -17,7 +17,7 @@ struct Diagnosis {
   std::optional<Blocked> blocked;
   /// A right side near the written one, to which the kernel has proved the left side equal.
   std::optional<Expression> nearest;
- bool shortens_sums = false; ///< That is the written one, if each sum covers only the factor after it.
+  bool shortens_sums = false;  ///< That is the written one, if each sum covers only the factor after it.
 };
 
 Diagnosis diagnose(const Kernel& kernel, const Expression& left, const Expression& right);

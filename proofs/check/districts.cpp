@@ -90,7 +90,8 @@ Theorem DistrictFactors::conditional(const Shape& shape) {
       bench_.note(Reason::conditioning, bench_.kernel().conditioning(term, only(term.observations, given)));
   const Theorem top = joint({outcomes | given, actions, observations & transport});
   const Theorem bottom = joint({given, actions, observations & transport});
-  return expanded_.emplace(shape, chained(bench_.kernel(), {least, divided, bench_.ratio(top, bottom)})).first->second;
+  return expanded_.emplace(shape, chained(bench_.kernel(), {least, divided, bench_.ratio(top, bottom)}))
+      .first->second;
 }
 
 Theorem DistrictFactors::joint(const Shape& shape) {
@@ -99,12 +100,15 @@ Theorem DistrictFactors::joint(const Shape& shape) {
       view_.ancestors(shape.outcomes, view_.visible() - shape.actions - bench_.graph().marks().transport);
   if (causes == shape.outcomes) return expanded_.emplace(shape, factorized(shape)).first->second;
   const Theorem summed = bench_.note(
-      Reason::marginalization, bench_.kernel().marginalization(Term::of(shape), Term::of({causes - shape.outcomes}).outcomes));
+      Reason::marginalization,
+      bench_.kernel().marginalization(Term::of(shape), Term::of({causes - shape.outcomes}).outcomes));
   const Theorem body = joint({causes, shape.actions, shape.observations});
-  return expanded_.emplace(shape, bench_.then(summed, bench_.sum(summed.right().bound(), body))).first->second;
+  return expanded_.emplace(shape, bench_.then(summed, bench_.sum(summed.right().bound(), body)))
+      .first->second;
 }
 
-/// The chain rule in a causal order; rules 2 and 3 on each link; and the chain rule backwards in each district.
+/// The chain rule in a causal order; rules 2 and 3 on each link; and the chain rule backwards in each
+/// district.
 Theorem DistrictFactors::factorized(const Shape& shape) {
   const Kernel& kernel = bench_.kernel();
   std::vector<Shape> factors;
@@ -112,14 +116,16 @@ Theorem DistrictFactors::factorized(const Shape& shape) {
   for (const std::vector<Node>& district : view_.districts(shape.outcomes)) {
     for (const Node node : district) district_of[node] = factors.size();
     const NodeSet parents = view_.parents(NodeSet::of(district));
-    factors.push_back({NodeSet::of(district), parents - bench_.graph().marks().transport, parents & shape.observations});
+    factors.push_back(
+        {NodeSet::of(district), parents - bench_.graph().marks().transport, parents & shape.observations});
   }
   if (factors.size() == 1) return move(shape, factors.front());
 
   std::vector<Events> blocks;
   std::vector<std::vector<Events>> own_blocks(factors.size());
   for (const Node node : view_.order_by_district(shape.outcomes)) {
-    if (blocks.empty() || district_of[blocks.back().front().variable] != district_of[node]) blocks.emplace_back();
+    if (blocks.empty() || district_of[blocks.back().front().variable] != district_of[node])
+      blocks.emplace_back();
     blocks.back() = joined(std::move(blocks.back()), {{node}});
   }
   for (const Events& block : blocks) own_blocks[district_of[block.front().variable]].push_back(block);
@@ -130,11 +136,13 @@ Theorem DistrictFactors::factorized(const Shape& shape) {
   for (const Expression& link : links.right().parts()) {
     const Shape from = link.term().shape();
     const Shape& factor = factors[district_of[from.outcomes.front()]];
-    moved.push_back(move(from, {from.outcomes, factor.actions, (from.observations & factor.outcomes) | factor.observations}));
+    moved.push_back(move(
+        from, {from.outcomes, factor.actions, (from.observations & factor.outcomes) | factor.observations}));
   }
   std::vector<Theorem> gathered;
   for (std::size_t i = 0; i < factors.size(); ++i)
-    gathered.push_back(bench_.note(Reason::chain_rule, kernel.symmetry(chain_rule(kernel, Term::of(factors[i]), own_blocks[i]))));
+    gathered.push_back(bench_.note(Reason::chain_rule,
+                                   kernel.symmetry(chain_rule(kernel, Term::of(factors[i]), own_blocks[i]))));
   const Theorem local = bench_.product(moved);
   const Theorem grouped = bench_.product(gathered);
   return chained(kernel, {links, local, kernel.algebra(local.right(), grouped.left()), grouped});
@@ -161,7 +169,8 @@ Theorem DistrictFactors::counterfactual(const Events& events) {
     over.push_back(*std::move(event));
   }
   if (!over.empty()) {
-    const Theorem summed = bench_.note(Reason::marginalization, bench_.kernel().marginalization(term, joined(over, {})));
+    const Theorem summed =
+        bench_.note(Reason::marginalization, bench_.kernel().marginalization(term, joined(over, {})));
     return bench_.then(summed, bench_.sum(summed.right().bound(), counterfactual(joined(events, over))));
   }
 
@@ -190,10 +199,12 @@ Theorem DistrictFactors::counterfactual_factors(const Events& events) {
   for (const Expression& link : factors_of(links.right())) {
     bench_.spend(events.size() * (1 + (bench_.graph().size() / 8)));
     const Term& term = link.term();
-    Theorem factor = term.observations.empty() ? kernel.reflexivity(link)
-                                               : bench_.note(Reason::independence, rules.independence(term, term.observations));
+    Theorem factor = term.observations.empty()
+                         ? kernel.reflexivity(link)
+                         : bench_.note(Reason::independence, rules.independence(term, term.observations));
     if (const auto ordinary = in_one_world(term.outcomes))
-      factor = bench_.then(factor, bench_.note(Reason::consistency, rules.consistency({term.outcomes}, *ordinary)));
+      factor = bench_.then(factor,
+                           bench_.note(Reason::consistency, rules.consistency({term.outcomes}, *ordinary)));
     factors.push_back(std::move(factor));
   }
   return bench_.then(links, bench_.product(factors));

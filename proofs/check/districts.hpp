@@ -7,8 +7,8 @@
 
 namespace docalc {
 
-/// Writes terms in the district factors of a latent projection (Tian and Pearl 2002). The factor of a district
-/// C is Q[C] = P(C | do(its other parents)), and every joint is a sum of a product of them:
+/// Writes terms in the district factors of a latent projection (Tian and Pearl 2002). The factor of a
+/// district C is Q[C] = P(C | do(its other parents)), and every joint is a sum of a product of them:
 ///
 ///   P(y | do(x)) = sum_{d - y} Q[D1] ... Q[Dk],  for the districts of D, the ancestors of Y that X leaves.
 ///

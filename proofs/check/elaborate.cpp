@@ -30,9 +30,12 @@ Attempt run(const Kernel& kernel, std::size_t budget, const Method& method) {
   }
 }
 
-Attempt by_districts(const Kernel& kernel, const Expression& left, const Expression& right, std::size_t budget) {
+Attempt by_districts(const Kernel& kernel, const Expression& left, const Expression& right,
+                     std::size_t budget) {
   Attempt result = run(kernel, budget, [&](Workbench& bench) {
-    return prove_where_they_differ(bench, left, right, [&](const Expression& a, const Expression& b) { return equal_by_districts(bench, a, b); });
+    return prove_where_they_differ(bench, left, right, [&](const Expression& a, const Expression& b) {
+      return equal_by_districts(bench, a, b);
+    });
   });
   if (result.proof) result.proof->by_districts = true;
   return result;
@@ -78,14 +81,16 @@ std::string Elaboration::by() const {
 
 std::optional<Separation> separation_of(const Kernel& kernel, const Step& inference) {
   if (!is_rule(inference.by)) return std::nullopt;
-  return kernel.condition(rule_of(inference.by), inference.theorem.left().term(), inference.theorem.right().term());
+  return kernel.condition(rule_of(inference.by), inference.theorem.left().term(),
+                          inference.theorem.right().term());
 }
 
 Attempt elaborate(const Kernel& kernel, const Expression& left, const Expression& right, RuleSet cited,
                   const Lemmas& lemmas, std::size_t budget) {
   // The short proofs get a share of their own, so that they cannot starve the method that decides.
   const auto textbook = [&](RuleSet allowed, const Lemmas& earlier) {
-    return run(kernel, budget / 4, [&](Workbench& bench) { return prove_as_a_textbook(bench, left, right, allowed, earlier); });
+    return run(kernel, budget / 4,
+               [&](Workbench& bench) { return prove_as_a_textbook(bench, left, right, allowed, earlier); });
   };
   Attempt result = textbook(all_rules, lemmas);
   if (!result.proof) result = by_districts(kernel, left, right, budget / 2);

@@ -8,7 +8,8 @@ namespace docalc {
 /// A step of a person's proof, filled in with the kernel's.
 struct Elaboration {
   Theorem theorem;
-  /// The equations that it is made of, each about the part that it changes. A lemma's number is a step's index.
+  /// The equations that it is made of, each about the part that it changes. A lemma's number is a step's
+  /// index.
   std::vector<Step> inferences;
   bool by_districts = false;  ///< Both sides were taken apart into the factors of the graph's districts.
 

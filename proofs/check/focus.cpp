@@ -22,11 +22,13 @@ class Focus {
     std::optional<Theorem> theorem;
     if (left.is(Kind::product) || right.is(Kind::product)) {
       theorem = beside_common_factors(left, right);
-    } else if (left.kind() == right.kind() && !left.parts().empty() && left.parts().size() == right.parts().size()) {
+    } else if (left.kind() == right.kind() && !left.parts().empty() &&
+               left.parts().size() == right.parts().size()) {
       theorem = left.is(Kind::sum) ? under_common_sum(left, right) : part_by_part(left, right);
     }
     if (!theorem) return std::nullopt;
-    return chained(kernel_, {kernel_.algebra(left, theorem->left()), *theorem, kernel_.algebra(theorem->right(), right)});
+    return chained(kernel_, {kernel_.algebra(left, theorem->left()), *theorem,
+                             kernel_.algebra(theorem->right(), right)});
   }
 
   std::optional<Theorem> part_by_part(const Expression& left, const Expression& right) {
@@ -96,8 +98,8 @@ std::optional<Theorem> attempt(Workbench& bench, const std::function<std::option
   return theorem;
 }
 
-std::optional<Theorem> prove_where_they_differ(Workbench& bench, const Expression& left, const Expression& right,
-                                               const Prover& prover) {
+std::optional<Theorem> prove_where_they_differ(Workbench& bench, const Expression& left,
+                                               const Expression& right, const Prover& prover) {
   return Focus(bench, prover).prove(left, right);
 }
 

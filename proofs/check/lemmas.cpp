@@ -17,7 +17,8 @@ bool match(const Events& patterns, const Events& events, Substitution& values) {
 
 std::optional<Substitution> instance_of(const Term& pattern, const Term& term) {
   Substitution values;
-  const bool fits = match(pattern.outcomes, term.outcomes, values) && match(pattern.actions, term.actions, values) &&
+  const bool fits = match(pattern.outcomes, term.outcomes, values) &&
+                    match(pattern.actions, term.actions, values) &&
                     match(pattern.observations, term.observations, values);
   return fits ? std::optional(std::move(values)) : std::nullopt;
 }
@@ -35,7 +36,8 @@ std::vector<const Lemma*> Lemmas::about(const Shape& shape) const {
   std::vector<const Lemma*> found;
   const auto entry = by_shape_.find(shape);
   if (entry == by_shape_.end()) return found;
-  for (const Lemma& lemma : entry->second | std::views::reverse | std::views::take(most)) found.push_back(&lemma);
+  for (const Lemma& lemma : entry->second | std::views::reverse | std::views::take(most))
+    found.push_back(&lemma);
   return found;
 }
 

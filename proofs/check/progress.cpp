@@ -20,7 +20,9 @@ Expression with_actions(const Expression& expression) {
   const Events world = term.outcomes.front().world;
   const auto is_elsewhere = [&](const Event& event) { return event.world != world; };
   const auto is_nested = [](const Event& setting) { return setting.value.kind == Value::Kind::random; };
-  if (world.empty() || std::ranges::any_of(term.events(), is_elsewhere) || std::ranges::any_of(world, is_nested)) return expression;
+  if (world.empty() || std::ranges::any_of(term.events(), is_elsewhere) ||
+      std::ranges::any_of(world, is_nested))
+    return expression;
   for (Events* events : {&term.outcomes, &term.observations}) {
     for (Event& event : *events) event.world.clear();
   }
@@ -63,7 +65,8 @@ std::vector<std::size_t> Progress::sides_for(const Expression& part) const {
   Term distribution = part.term();
   if (distribution.is_expectation()) {
     const Node outcome = distribution.outcomes.front().variable;
-    distribution.outcomes.front().value = Value::symbol(fresh_symbol(outcome, [&](Symbol s) { return part.mentions(s); }).primes);
+    distribution.outcomes.front().value =
+        Value::symbol(fresh_symbol(outcome, [&](Symbol s) { return part.mentions(s); }).primes);
   }
   std::vector<std::size_t> found = alike->second;
   std::erase_if(found, [&](std::size_t side) {
@@ -73,7 +76,8 @@ std::vector<std::size_t> Progress::sides_for(const Expression& part) const {
 }
 
 bool Progress::is_settled(const Expression& expression) {
-  if (std::ranges::any_of(sides_for(expression), [&](std::size_t side) { return settled_[root(side)]; })) return true;
+  if (std::ranges::any_of(sides_for(expression), [&](std::size_t side) { return settled_[root(side)]; }))
+    return true;
   if (expression.is(Kind::term)) return knowledge_.covers(graph_, expression.term());
   return std::ranges::all_of(expression.parts(), [&](const Expression& part) { return is_settled(part); });
 }

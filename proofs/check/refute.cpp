@@ -24,7 +24,8 @@ bool has_value(const std::vector<std::string>& values, const std::string& value)
 
 void collect_constants(const Events& events, Constants& constants) {
   for (const Event& event : events) {
-    if (event.value.kind == Value::Kind::constant && !has_value(constants[event.variable], event.value.constant))
+    if (event.value.kind == Value::Kind::constant &&
+        !has_value(constants[event.variable], event.value.constant))
       constants[event.variable].push_back(event.value.constant);
     collect_constants(event.world, constants);
   }
@@ -58,7 +59,8 @@ class Refuter {
     if (changed.size() <= most_varying && changed != named_) plans.emplace_back(changed, 2);
     if (is_small) plans.insert(plans.end(), {{named_, 2}, {named_, 2}, {named_, 3}, {named_, 3}});
     constexpr int samples = 24;
-    for (int i = 0; i < samples && !is_small; ++i) plans.emplace_back(sample(changed.empty() ? named_ : changed), 2);
+    for (int i = 0; i < samples && !is_small; ++i)
+      plans.emplace_back(sample(changed.empty() ? named_ : changed), 2);
 
     for (const auto& [varying, size] : plans) {
       Sketch sketch = sketch_of(varying, size, false);
@@ -74,7 +76,8 @@ class Refuter {
   /// The variables of the shorter side if they are few, and others that edges join to those, at random.
   NodeSet sample(const NodeSet& pool) {
     NodeSet chosen = variables_in(left_.term_count() <= right_.term_count() ? left_ : right_);
-    if (chosen.size() > most_varying / 2 || chosen.empty()) chosen = {pool.to_vector()[random_() % pool.size()]};
+    if (chosen.size() > most_varying / 2 || chosen.empty())
+      chosen = {pool.to_vector()[random_() % pool.size()]};
     while (chosen.size() < most_varying) {
       const Reached near = reach(graph_, {.from = chosen, .blockers = named_});
       const std::vector<Node> next = ((near.nodes() & named_) - chosen).to_vector();
@@ -87,13 +90,15 @@ class Refuter {
   /// A variable whose values the step names has just those, unless `widened`: its writer may know no others.
   Sketch sketch_of(const NodeSet& varying, std::size_t size, bool widened) const {
     const NodeSet fixed = named_.size() <= most_varying ? NodeSet() : named_ - varying - graph_.indicators();
-    Sketch sketch{links_among(graph_, varying, fixed | graph_.marks().transport), {},
+    Sketch sketch{links_among(graph_, varying, fixed | graph_.marks().transport),
+                  {},
                   is_counterfactual(left_) || is_counterfactual(right_)};
     std::size_t ternary = 0;
     for (const Node node : named_) {
       const auto named = constants_.find(node);
       if (named != constants_.end()) {
-        sketch.values[node] = padded(named->second, std::max<std::size_t>(named->second.size(), 2) + (widened ? 1 : 0));
+        sketch.values[node] =
+            padded(named->second, std::max<std::size_t>(named->second.size(), 2) + (widened ? 1 : 0));
       } else {
         const bool is_larger = size > 2 && !graph_.indicators().contains(node) && ternary++ < most_ternary;
         sketch.values[node] = padded({}, fixed.contains(node) ? 1 : is_larger ? size : 2);
@@ -137,18 +142,21 @@ class Refuter {
       for (std::size_t at = 0; at < sketch.links.size();) {
         Sketch smaller = sketch;
         const auto first = smaller.links.begin() + static_cast<std::ptrdiff_t>(at);
-        smaller.links.erase(first, first + static_cast<std::ptrdiff_t>(std::min(chunk, sketch.links.size() - at)));
+        smaller.links.erase(first,
+                            first + static_cast<std::ptrdiff_t>(std::min(chunk, sketch.links.size() - at)));
         if (!keep_if_it_differs(std::move(smaller))) at += chunk;
       }
     }
     if (sketch.has_mechanisms) keep_if_it_differs({sketch.links, sketch.values, false});
-for (const Node node : named_) {
+    for (const Node node : named_) {
       if (sketch.values[node].size() <= 2 || constants_.contains(node)) continue;
       Sketch smaller = sketch;
       smaller.values[node].resize(2);
       keep_if_it_differs(std::move(smaller));
     }
-    const auto digits = [](const CounterModel& found) { return mpz_class(found.left.denominator() + found.right.denominator()); };
+    const auto digits = [](const CounterModel& found) {
+      return mpz_class(found.left.denominator() + found.right.denominator());
+    };
     constexpr int most_draws = 40;
     constexpr int enough = 6;
     for (int draw = 0, successes = 0; draw < most_draws && successes < enough; ++draw) {

@@ -12,8 +12,10 @@ Events beyond(const Events& more, const Events& fewer) {
 }
 
 /// The only law that could turn the term into these others.
-std::optional<std::pair<Reason, Theorem>> law_for(const Kernel& kernel, const Term& term, std::vector<Expression> others) {
-  std::ranges::stable_sort(others, {}, [](const Expression& other) { return other.term().observations.size(); });
+std::optional<std::pair<Reason, Theorem>> law_for(const Kernel& kernel, const Term& term,
+                                                  std::vector<Expression> others) {
+  std::ranges::stable_sort(others, {},
+                           [](const Expression& other) { return other.term().observations.size(); });
   const Term& first = others.front().term();
   const Term& last = others.back().term();
   if (others.size() == 1) {
@@ -24,20 +26,24 @@ std::optional<std::pair<Reason, Theorem>> law_for(const Kernel& kernel, const Te
   }
   if (others.size() == 2 && last.observations.size() < term.observations.size())
     return {{Reason::conditioning, kernel.conditioning(term, beyond(term.observations, last.observations))}};
-  if (others.size() == 2 && last.outcomes == term.outcomes && last.observations == joined(term.observations, first.outcomes))
+  if (others.size() == 2 && last.outcomes == term.outcomes &&
+      last.observations == joined(term.observations, first.outcomes))
     return {{Reason::total_probability, total_probability(kernel, term, first.outcomes)}};
   std::vector<Events> blocks;
   Events all;
-  for (const Expression& other : others) all = joined(std::move(all), blocks.emplace_back(other.term().outcomes));
+  for (const Expression& other : others)
+    all = joined(std::move(all), blocks.emplace_back(other.term().outcomes));
   if (all != term.outcomes) return std::nullopt;
   return {{Reason::chain_rule, chain_rule(kernel, term, blocks)}};
 }
 
-std::optional<Theorem> expanding(Workbench& bench, const Expression& left, const Expression& right, const Difference& terms) {
+std::optional<Theorem> expanding(Workbench& bench, const Expression& left, const Expression& right,
+                                 const Difference& terms) {
   if (terms.gone.size() != 1 || terms.come.empty()) return std::nullopt;
   const auto law = law_for(bench.kernel(), terms.gone.front().term(), terms.come);
   if (!law) return std::nullopt;
-  const Theorem used = rewrite_at(bench.kernel(), left, address_of(left, terms.gone.front()), bench.note(law->first, law->second));
+  const Theorem used = rewrite_at(bench.kernel(), left, address_of(left, terms.gone.front()),
+                                  bench.note(law->first, law->second));
   const auto rest = bench.rearranged(used.right(), right);
   return rest ? std::optional(bench.then(used, *rest)) : std::nullopt;
 }
@@ -63,7 +69,8 @@ std::optional<Theorem> by_world_rules(Workbench& bench, const Term& a, const Ter
   bench.spend(4 + (bench.graph().size() / 4));
   const auto restated = [&](const Term& from, const Term& to) {
     if (from == to) return kernel.reflexivity(Expression::term(from));
-    const auto excluded = attempt(bench, [&] { return bench.note(Reason::exclusion, rules.exclusion(from, to)); });
+    const auto excluded =
+        attempt(bench, [&] { return bench.note(Reason::exclusion, rules.exclusion(from, to)); });
     return excluded ? *excluded : bench.note(Reason::consistency, rules.consistency(from, to));
   };
   const auto dropping = [&](const Term& term, const Events& dropped) {

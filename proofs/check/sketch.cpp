@@ -46,7 +46,10 @@ std::vector<Sketch::Link> links_among(const Graph& graph, const NodeSet& ends, c
   for (const Node a : ends) {
     for (const Node b : ends - NodeSet{a}) {
       const auto path = [&](Cut cut) {
-        return reach(graph, {.from = {a}, .cut = std::move(cut), .avoided = (ends | barred) - NodeSet{b}, .goal = {b}}).path;
+        return reach(
+                   graph,
+                   {.from = {a}, .cut = std::move(cut), .avoided = (ends | barred) - NodeSet{b}, .goal = {b}})
+            .path;
       };
       if (graph.rank(a) > graph.rank(b)) continue;
       add_path(path({.into = {a}}), links);
@@ -81,18 +84,21 @@ TabularModel draw_model(const Graph& graph, const Sketch& sketch, Grain grain, s
     for (const Node parent : parents[node]) variable.parents.push_back(indices.at(parent));
     variable.parents.insert(variable.parents.end(), coins[node].begin(), coins[node].end());
     while (variable.parents.size() > most_parents)
-      variable.parents.erase(variable.parents.begin() + static_cast<std::ptrdiff_t>(random() % variable.parents.size()));
+      variable.parents.erase(variable.parents.begin() +
+                             static_cast<std::ptrdiff_t>(random() % variable.parents.size()));
 
     const std::size_t size = variable.values.size();
     const std::size_t sides = size + (grain == Grain::fine ? 3 : 2);
     const bool is_function = sketch.has_mechanisms && !variable.parents.empty();
-    if (is_function) variable.parents.push_back(model.add(die(unused_name(graph, "N_" + variable.name), sides)));
+    if (is_function)
+      variable.parents.push_back(model.add(die(unused_name(graph, "N_" + variable.name), sides)));
     for (std::size_t row = 0; row < model.row_count(variable.parents); ++row) {
       if (!is_function) {
         add_row(variable.table, size, grain, random);
         continue;
       }
-      // The noise's first values bring about each value whatever the parents are, which keeps the model positive.
+      // The noise's first values bring about each value whatever the parents are, which keeps the model
+      // positive.
       const std::size_t value = row % sides < size ? row % sides : random() % size;
       for (std::size_t i = 0; i < size; ++i) variable.table.emplace_back(i == value ? 1 : 0);
     }

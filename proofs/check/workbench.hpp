@@ -26,7 +26,9 @@ class Workbench {
   /// Adds the theorem to the trail, unless it changes nothing.
   Theorem note(Reason by, Theorem theorem);
   /// Forgets what was noted since the trail had this length.
-  void rewind(std::size_t length) { trail_.erase(trail_.begin() + static_cast<std::ptrdiff_t>(length), trail_.end()); }
+  void rewind(std::size_t length) {
+    trail_.erase(trail_.begin() + static_cast<std::ptrdiff_t>(length), trail_.end());
+  }
   /// Makes that part of the trail read backwards, for work that was done from the right side.
   void reverse_from(std::size_t length);
 
@@ -41,7 +43,9 @@ class Workbench {
   std::optional<Theorem> rearranged(const Expression& a, const Expression& b);
 
   /// Transitivity.
-  Theorem then(const Theorem& first, const Theorem& second) const { return kernel_.transitivity(first, second); }
+  Theorem then(const Theorem& first, const Theorem& second) const {
+    return kernel_.transitivity(first, second);
+  }
   /// Congruence, for the three operations.
   Theorem product(const std::vector<Theorem>& factors) const;
   Theorem ratio(const Theorem& top, const Theorem& bottom) const;

@@ -32,8 +32,13 @@ void remove_one(std::vector<Expression>& factors, const Expression& factor) {
 class Simplifier {
  public:
   Simplifier(Chain& chain, const Knowledge& knowledge, const NodeSet& kept, const NodeSet& involved)
-      : chain_(chain), kernel_(chain.theorem().graph()), graph_(kernel_.graph()), numbers_(involved),
-        projection_(involved == graph_.nodes() ? graph_ : project(graph_, involved)), knowledge_(knowledge), kept_(kept) {}
+      : chain_(chain),
+        kernel_(chain.theorem().graph()),
+        graph_(kernel_.graph()),
+        numbers_(involved),
+        projection_(involved == graph_.nodes() ? graph_ : project(graph_, involved)),
+        knowledge_(knowledge),
+        kept_(kept) {}
 
   void run() {
     drop_conditions();
@@ -187,8 +192,7 @@ class Simplifier {
     wanted.observations = variables(observations);
     const bool coherent = variables(distinct_union(term.observations, observations)).size() ==
                           distinct_union(term.observations, observations).size();
-    if (!coherent || wanted.observations.intersects(wanted.outcomes | wanted.actions) ||
-        !budget_.spend())
+    if (!coherent || wanted.observations.intersects(wanted.outcomes | wanted.actions) || !budget_.spend())
       return std::nullopt;
     return route(projection_, down(numbers_, term.shape()), down(numbers_, wanted));
   }
@@ -210,9 +214,10 @@ class Simplifier {
     for (std::size_t i = 0; i < 2; ++i) {
       const Term& term = terms[i].term();
       for (const RuleMove& move : routes[i]) {
-        chain_.apply(move.rule, addresses[i],
-                     {term.outcomes, term.actions,
-                      only(distinct_union(term.observations, observations[i]), numbers_.up(move.gives.observations))});
+        chain_.apply(
+            move.rule, addresses[i],
+            {term.outcomes, term.actions,
+             only(distinct_union(term.observations, observations[i]), numbers_.up(move.gives.observations))});
       }
     }
     return !routes[0].empty() || !routes[1].empty();
@@ -225,7 +230,7 @@ class Simplifier {
       if (side.size() > most_factors_paired) continue;
       for (const Expression& later : side) {
         for (const Expression& first : side) {
-                    const Term& a = later.term();
+          const Term& a = later.term();
           const Term& b = first.term();
           if (a.actions != b.actions || variables(a.outcomes).intersects(b.shape().variables())) continue;
           const Events given = distinct_union(without(a.observations, variables(b.outcomes)), b.observations);
@@ -302,7 +307,8 @@ void simplify(Chain& chain, const Knowledge& knowledge, const NodeSet& kept) {
   const Graph& graph = chain.theorem().graph();
   NodeSet involved = graph.marks().transport;
   for (const Expression& term : terms_of(chain.last())) involved |= term.term().shape().variables();
-  const bool pays = chain.last().term_count() > 2 && involved.size() <= Renumbering::worthwhile && 4 * involved.size() < graph.size();
+  const bool pays = chain.last().term_count() > 2 && involved.size() <= Renumbering::worthwhile &&
+                    4 * involved.size() < graph.size();
   Simplifier(chain, knowledge, kept, pays ? involved : graph.nodes()).run();
 }
 

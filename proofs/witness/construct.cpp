@@ -80,12 +80,13 @@ HedgeModels models_for(const Graph& graph, const Hedge& hedge) {
     const std::size_t coin = models.add_coin(Rational(1) / 4, Edge{other, node});
     for (const Node end : {node, other}) inputs_from_outside(end).coins.push_back(coin);
   }
-  for (const auto& [node, child] : search_tree(hedge.inner, hedge.outer, parents)) inputs_from_outside(child).bits.push_back(main[node]);
+  for (const auto& [node, child] : search_tree(hedge.inner, hedge.outer, parents))
+    inputs_from_outside(child).bits.push_back(main[node]);
 
   const NodeSet ends = ends_of(hedge);
   const std::map<Node, Node> next = search_tree(ends, graph.nodes() - hedge.actions, parents);
   std::map<Node, std::size_t> carriers;
-  for (const Node end : hedge.inner & ends) result.ends.push_back(carriers[end] = main[end]);
+  for (const Node end : hedge.inner& ends) result.ends.push_back(carriers[end] = main[end]);
   for (const Node node : hedge.inner) {
     if (!ends.contains(node) && hedge.inner.contains(next.at(node))) {
       models.bits[main[next.at(node)]].common.bits.push_back(main[node]);
@@ -105,7 +106,8 @@ HedgeModels models_for(const Graph& graph, const Hedge& hedge) {
   return result;
 }
 
-std::optional<ParityModels> with_end_masked(const Graph& graph, const Hedge& hedge, ParityModels models, std::size_t end) {
+std::optional<ParityModels> with_end_masked(const Graph& graph, const Hedge& hedge, ParityModels models,
+                                            std::size_t end) {
   const Node observation = models.bits[end].variable;
   const NodeSet given = ends_of(hedge) - hedge.term.outcomes;
   const auto walk = reach(graph, {.from = hedge.term.outcomes,

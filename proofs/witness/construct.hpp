@@ -16,8 +16,10 @@ struct HedgeModels {
 };
 HedgeModels models_for(const Graph& graph, const Hedge& hedge);
 
-/// The models with a fair coin added to an end at an observation, and carried to an outcome along the back-door
-/// path that kept rule 2 from moving that observation. Given the observations, the outcome then tells the parity.
-std::optional<ParityModels> with_end_masked(const Graph& graph, const Hedge& hedge, ParityModels models, std::size_t end);
+/// The models with a fair coin added to an end at an observation, and carried to an outcome along the
+/// back-door path that kept rule 2 from moving that observation. Given the observations, the outcome then
+/// tells the parity.
+std::optional<ParityModels> with_end_masked(const Graph& graph, const Hedge& hedge, ParityModels models,
+                                            std::size_t end);
 
 }  // namespace docalc

@@ -14,7 +14,8 @@ constexpr std::size_t most_biased = 16;
 using Form = Bits;
 
 /// Each bit as a form.
-std::vector<Form> solve(const ParityModels& models, std::size_t model, const Graph& graph, const BitValues& actions) {
+std::vector<Form> solve(const ParityModels& models, std::size_t model, const Graph& graph,
+                        const BitValues& actions) {
   std::vector<Form> forms(models.bits.size(), Form(models.coins.size() + 1));
   for (const Node node : graph.order()) {
     const auto own = models.bits_of.find(node);
@@ -78,7 +79,8 @@ bool follow_the_graph(const ParityModels& models, const Graph& graph) {
     }
     for (const std::size_t coin : inputs.coins) {
       const auto& edge = models.coins[coin].shared;
-      const bool may_read = edge ? (edge->from == node || edge->to == node) && std::ranges::binary_search(graph.siblings(edge->from), edge->to)
+      const bool may_read = edge ? (edge->from == node || edge->to == node) &&
+                                       std::ranges::binary_search(graph.siblings(edge->from), edge->to)
                                  : readers[coin]++ == 0;
       if (!may_read) return false;
     }
@@ -106,8 +108,9 @@ ParityModels::Inputs ParityModels::inputs(std::size_t bit, std::size_t model) co
   return all;
 }
 
-/// A distribution of bits is fixed by the bias of each of their parities, and a parity that has a fair coin in it
-/// has none. So the models agree if the same parities are free of fair coins, and are the same xor in both.
+/// A distribution of bits is fixed by the bias of each of their parities, and a parity that has a fair coin
+/// in it has none. So the models agree if the same parities are free of fair coins, and are the same xor in
+/// both.
 bool agree_and_are_positive(const ParityModels& models, const Graph& graph) {
   if (!follow_the_graph(models, graph)) return false;
   const std::vector<Form> first = solve(models, 0, graph, {});
@@ -116,14 +119,18 @@ bool agree_and_are_positive(const ParityModels& models, const Graph& graph) {
   if (!free_of(first, uncertain).empty()) return false;
 
   const std::vector<Parity> biased = free_of(first, fair_coins(models));
-  return biased.size() == free_of(second, fair_coins(models)).size() && std::ranges::all_of(biased, [&](const Parity& parity) {
+  return biased.size() == free_of(second, fair_coins(models)).size() &&
+         std::ranges::all_of(biased, [&](const Parity& parity) {
            Form other(parity.form.size());
-           for (auto bit = parity.members.find_first(); bit != Bits::npos; bit = parity.members.find_next(bit)) other ^= second[bit];
+           for (auto bit = parity.members.find_first(); bit != Bits::npos;
+                bit = parity.members.find_next(bit))
+             other ^= second[bit];
            return other == parity.form;
          });
 }
 
-/// The mean, over all parities of the events' bits, of how far each is biased towards what the events make it.
+/// The mean, over all parities of the events' bits, of how far each is biased towards what the events make
+/// it.
 Rational chance_of(const ParityModels& models, std::size_t model, const Graph& graph, const BitValues& events,
                    const BitValues& actions) {
   const std::vector<Form> solved = solve(models, model, graph, actions);
@@ -137,14 +144,16 @@ Rational chance_of(const ParityModels& models, std::size_t model, const Graph& g
     }
   }
   const std::vector<Parity> basis = free_of(forms, fair_coins(models));
-  if (basis.size() > most_biased) throw Undecided("the query's value in the two models takes too long to compute");
+  if (basis.size() > most_biased)
+    throw Undecided("the query's value in the two models takes too long to compute");
 
   Rational total = 1;
   Form form(constant + 1);
   for (std::size_t count = 1; count < (std::size_t{1} << basis.size()); ++count) {
     form ^= basis[static_cast<std::size_t>(std::countr_zero(count))].form;
     Rational bias = form[constant] ? -1 : 1;
-    for (auto coin = form.find_first(); coin < constant; coin = form.find_next(coin)) bias *= 1 - (2 * models.coins[coin].chance);
+    for (auto coin = form.find_first(); coin < constant; coin = form.find_next(coin))
+      bias *= 1 - (2 * models.coins[coin].chance);
     total += bias;
   }
   return total / Rational(mpz_class(1) << forms.size(), 1);

@@ -44,7 +44,8 @@ bool agree_and_are_positive(const ParityModels& models, const Graph& graph);
 /// Values of variables, as numbers whose binary digits are their bits.
 using BitValues = std::map<Node, std::size_t>;
 
-/// P(events | do(actions)) in model 0 or 1. Throws Undecided if more than 16 parities of the events are biased.
+/// P(events | do(actions)) in model 0 or 1. Throws Undecided if more than 16 parities of the events are
+/// biased.
 Rational chance_of(const ParityModels& models, std::size_t model, const Graph& graph, const BitValues& events,
                    const BitValues& actions);
 

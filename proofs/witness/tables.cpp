@@ -16,7 +16,8 @@ struct Equation {
   Rational flip = 0;
 };
 
-void fill_table(TabularVariable& variable, const TabularModel& model, const std::vector<Equation>& equations) {
+void fill_table(TabularVariable& variable, const TabularModel& model,
+                const std::vector<Equation>& equations) {
   for (std::size_t row = 0; row < model.row_count(variable.parents); ++row) {
     const std::vector<Code> codes = model.parent_values(variable.parents, row);
     for (std::size_t value = 0; value < variable.values.size(); ++value) {
@@ -54,7 +55,8 @@ std::optional<TabularModel> tables_of(const Witness& witness, std::size_t model)
   std::map<std::size_t, std::size_t> coin_indices;
   for (std::size_t i = 0; i < models.coins.size(); ++i) {
     const auto& [chance, shared] = models.coins[i];
-    if (shared) coin_indices[i] = tables.add({.name = names[i], .latent = true, .table = {1 - chance, chance}});
+    if (shared)
+      coin_indices[i] = tables.add({.name = names[i], .latent = true, .table = {1 - chance, chance}});
   }
 
   std::map<Node, std::size_t> indices;
@@ -82,7 +84,8 @@ std::optional<TabularModel> tables_of(const Witness& witness, std::size_t model)
       }
     }
     auto size = static_cast<double>(variable.values.size());
-    for (const std::size_t index : variable.parents) size *= static_cast<double>(tables.variables[index].values.size());
+    for (const std::size_t index : variable.parents)
+      size *= static_cast<double>(tables.variables[index].values.size());
     entries += size;
     if (entries > most_witness_entries) return std::nullopt;
     fill_table(variable, tables, equations);

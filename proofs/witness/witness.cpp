@@ -23,7 +23,9 @@ class WitnessTerms : public TermSource {
  public:
   WitnessTerms(const Witness& witness, std::size_t model) : witness_(witness), model_(model) {}
 
-  const std::vector<std::string>& values(Node variable) const override { return witness_.values.at(variable); }
+  const std::vector<std::string>& values(Node variable) const override {
+    return witness_.values.at(variable);
+  }
 
   Tensor probability(const Term& term, const SlotOf& slot_of) const override {
     Axes axes;
@@ -32,7 +34,8 @@ class WitnessTerms : public TermSource {
     }
     return Tensor::of_entries(axes, [&](std::size_t index) -> std::optional<Number> {
       std::map<Axis, std::size_t> codes;
-      for (auto axis = axes.rbegin(); axis != axes.rend(); index /= axis++->size) codes[*axis] = index % axis->size;
+      for (auto axis = axes.rbegin(); axis != axes.rend(); index /= axis++->size)
+        codes[*axis] = index % axis->size;
       const auto values_of = [&](const Events& events) {
         BitValues values;
         for (const Event& event : events) {
@@ -74,7 +77,8 @@ void name_values(Witness& witness, const Expression& query) {
     while (values.size() < (std::size_t{1} << bits.size())) values.push_back(std::to_string(values.size()));
     for (const std::string& constant : constants[node]) {
       if (std::ranges::count(values, constant) > 0) continue;
-      *std::ranges::find_if(values, [&](const std::string& value) { return !constants[node].contains(value); }) = constant;
+      *std::ranges::find_if(
+          values, [&](const std::string& value) { return !constants[node].contains(value); }) = constant;
     }
   }
 }
@@ -90,7 +94,8 @@ std::optional<Witness> tried(const Graph& graph, ParityModels models, const Expr
   constexpr int points = 16;
   for (int point = 0; point < points; ++point) {
     for (const Symbol symbol : query.free_symbols())
-      witness.at[symbol] = static_cast<Code>((point == 0 ? symbol.primes : random()) % witness.values[symbol.variable].size());
+      witness.at[symbol] =
+          static_cast<Code>((point == 0 ? symbol.primes : random()) % witness.values[symbol.variable].size());
     const auto first = evaluators[0].value(query, witness.at);
     const auto second = evaluators[1].value(query, witness.at);
     if (!first || !second || first == second) continue;

@@ -22,7 +22,8 @@ struct Witness {
 /// claims. Nothing if the query combines its terms so that their differences cancel in the models tried.
 std::optional<Witness> find_witness(const Graph& graph, const Expression& query, const Hedge& hedge);
 
-/// The tables of one model may hold this many entries. A node with many inputs has a short equation but a long table.
+/// The tables of one model may hold this many entries. A node with many inputs has a short equation but a
+/// long table.
 inline constexpr std::size_t most_witness_entries = 1'000'000;
 
 /// Model 0 or 1 as tables, for all observed variables. Nothing if they would be too large.

@@ -7,7 +7,8 @@
 
 namespace docalc {
 
-/// {"file", "verdict", "steps", "queries"} on one line. With `explain`, each proved step has its "inferences".
+/// {"file", "verdict", "steps", "queries"} on one line. With `explain`, each proved step has its
+/// "inferences".
 std::string to_json_line(const Graph& graph, const CheckedProof& proof, bool explain);
 
 /// {"file", "verdict": "unreadable", "error"}, which keeps the lines of many files in step with them.

@@ -12,15 +12,18 @@ inline const std::string back_door = "dag { Z -> X -> Y  Z -> Y }\n";
 inline const std::string front_door = "dag { X -> M -> Y  X <-> Y }\n";
 
 /// Checks a document, whose name tells its kind, against a query file.
-inline CheckResult checked(const std::string& file, const std::string& document, const std::string& name = "proof.txt") {
+inline CheckResult checked(const std::string& file, const std::string& document,
+                           const std::string& name = "proof.txt") {
   return check(problem_of(file), {.proof = Source(name, document)});
 }
 
 /// The steps' verdicts, with spaces between them.
-inline std::string verdicts(const std::string& file, const std::string& document, const std::string& name = "proof.txt") {
+inline std::string verdicts(const std::string& file, const std::string& document,
+                            const std::string& name = "proof.txt") {
   const CheckResult result = checked(file, document, name);
   std::string words;
-  for (const CheckedStep& step : result.proofs.front().steps) words += (words.empty() ? "" : " ") + std::string(name_of(step.verdict));
+  for (const CheckedStep& step : result.proofs.front().steps)
+    words += (words.empty() ? "" : " ") + std::string(name_of(step.verdict));
   return words;
 }
 

@@ -41,7 +41,8 @@ Expression mutated(const Expression& line, const Graph& graph, Random& random) {
     parts[part] = mutated(parts[part], graph, random);
   } else if (line.is(Kind::sum)) {
     std::vector<Symbol> over = line.bound();
-    const Symbol symbol{static_cast<Node>(below(random, graph.size())), static_cast<unsigned>(below(random, 2))};
+    const Symbol symbol{static_cast<Node>(below(random, graph.size())),
+                        static_cast<unsigned>(below(random, 2))};
     if (std::erase(over, symbol) == 0) over.push_back(symbol);
     return Expression::sum(std::move(over), parts.front());
   } else if (line.is(Kind::ratio)) {
@@ -55,7 +56,8 @@ Expression mutated(const Expression& line, const Graph& graph, Random& random) {
 /// The lines of each chain of a derivation for a random query; none if it is not identifiable.
 std::vector<std::vector<Expression>> random_chains(const Graph& graph, Random& random) {
   const Expression query = Expression::term(Term::of(random_effect(random, graph, below(random, 3) == 0)));
-  const Answer answer = derive(graph, Knowledge::observational(graph), query, {.budget = below(random, 2) * 300});
+  const Answer answer =
+      derive(graph, Knowledge::observational(graph), query, {.budget = below(random, 2) * 300});
   std::vector<std::vector<Expression>> chains;
   for (const Chain& chain : answer.identification ? answer.identification->derivation : Derivation()) {
     if (chain.steps().empty()) continue;
@@ -90,7 +92,8 @@ TEST_CASE("no false mutation of a valid proof is accepted") {
           INFO(to_text(graph, left), " = ", to_text(graph, right));
           REQUIRE(truth.agree(left, right, random));
         }
-        lemmas.add(elaborate(kernel, lines[0], lines[i], {}, lemmas, default_step_budget).proof.value().theorem, i);
+        lemmas.add(
+            elaborate(kernel, lines[0], lines[i], {}, lemmas, default_step_budget).proof.value().theorem, i);
       }
     }
   }

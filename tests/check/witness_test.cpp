@@ -31,12 +31,14 @@ void require_sound(const Witness& witness, const Graph& graph, const Expression&
     agree = agree && chance->sign() > 0 && chance == evaluators[1].entry(joints[1], at);
   }
   REQUIRE(agree);
-  for (std::size_t model = 0; model < 2; ++model) REQUIRE(evaluators.at(model).value(query, witness.at)->exact() == witness.results.at(model));
+  for (std::size_t model = 0; model < 2; ++model)
+    REQUIRE(evaluators.at(model).value(query, witness.at)->exact() == witness.results.at(model));
   REQUIRE(witness.results[0] != witness.results[1]);
 }
 
 Witness witness_of(const Problem& problem) {
-  return witness_for(problem, derive(problem.graph(), problem.knowledge, problem.queries.front().expression)).value();
+  return witness_for(problem, derive(problem.graph(), problem.knowledge, problem.queries.front().expression))
+      .value();
 }
 
 }  // namespace
@@ -56,10 +58,11 @@ TEST_CASE("every hedge has a witness, for conditional queries too") {
 }
 
 TEST_CASE("a witness fits contrasts, named values and named latents") {
-  for (const char* file : {"dag { X -> Y  X <-> Y } query E[Y | do(X=1)] - E[Y | do(X=0)]",
-                           "dag { X -> M -> Y  X <-> M } query P(Y=cured | do(X=drug)) / P(Y=cured | do(X=placebo))",
-                           "dag { U [latent]  H [latent]  U -> X -> H -> Y  U -> H } query P(Y | do(X))",
-                           "dag { X -> W  X <-> W  Y -> W } query P(Y | do(X), W)"}) {
+  for (const char* file :
+       {"dag { X -> Y  X <-> Y } query E[Y | do(X=1)] - E[Y | do(X=0)]",
+        "dag { X -> M -> Y  X <-> M } query P(Y=cured | do(X=drug)) / P(Y=cured | do(X=placebo))",
+        "dag { U [latent]  H [latent]  U -> X -> H -> Y  U -> H } query P(Y | do(X))",
+        "dag { X -> W  X <-> W  Y -> W } query P(Y | do(X), W)"}) {
     INFO(std::string(file));
     const Problem problem = problem_of(file);
     require_sound(witness_of(problem), problem.graph(), problem.queries.front().expression);

@@ -14,13 +14,15 @@ std::string bif(const std::string& table) {
          "variable C { type discrete [ 2 ] { no, yes }; }\n"
          "probability ( A ) { table 0.25, 0.75; } // A remark.\n"
          "probability (B) { table 5e-1 .5 ; }\n"
-         "probability ( C | A, B ) {" + table + "}\n";
+         "probability ( C | A, B ) {" +
+         table + "}\n";
 }
 
 }  // namespace
 
 TEST_CASE("a BIF table may come row by row, whole, or with a default") {
-  for (const char* table : {"(<5, \"b 0\") 0.1, 0.9; (very high, \"b 0\") 0.3, 0.7; (<5, \"b 1\") 0.2, 0.8; (very high, \"b 1\") 0.3, 0.7;",
+  for (const char* table : {"(<5, \"b 0\") 0.1, 0.9; (very high, \"b 0\") 0.3, 0.7; (<5, \"b 1\") 0.2, 0.8; "
+                            "(very high, \"b 1\") 0.3, 0.7;",
                             "table 0.1 0.2 0.3 0.3 0.9 0.8 0.7 0.7;",
                             "default 0.3 0.7; (<5, \"b 0\") 0.1 0.9; (<5, \"b 1\") 0.2 0.8;"}) {
     CHECK(value_of(bif(table), "P(C=no | A=\"<5\", B=\"b 1\")") == "1/5");
@@ -29,7 +31,8 @@ TEST_CASE("a BIF table may come row by row, whole, or with a default") {
 }
 
 TEST_CASE("a fault in a BIF file is named with its row") {
-  CHECK(mentions(error_of(bif("(<5, \"b 0\") 0.1, 0.9;")), "the row P(C | A = \"<5\", B = \"b 1\") is missing"));
+  CHECK(mentions(error_of(bif("(<5, \"b 0\") 0.1, 0.9;")),
+                 "the row P(C | A = \"<5\", B = \"b 1\") is missing"));
   CHECK(mentions(error_of(bif("default 0.5, 0.4;")), "adds up to 0.9"));
   CHECK(mentions(error_of(bif("(<6, \"b 0\") 0.1, 0.9;")), "A has no value <6"));
   CHECK(mentions(error_of(bif("default 1.5, -0.5;")), "-0.5 is not a probability"));
@@ -98,14 +101,16 @@ TEST_CASE("mechanisms compute with numbers and choose among labels") {
 
 TEST_CASE("a named query is the counterfactual that defines it") {
   const auto same = [](const std::string& name, const std::string& definition) {
-    const Problem problem = load_problem({"test", "dag { X -> A -> B -> Y  X -> B  X -> Y  A -> Y  C -> Y }"}, {{name, definition}});
+    const Problem problem = load_problem({"test", "dag { X -> A -> B -> Y  X -> B  X -> Y  A -> Y  C -> Y }"},
+                                         {{name, definition}});
     return problem.queries[0].expression == problem.queries[1].expression;
   };
   CHECK(same("PN(X, Y)", "P(Y[X=0]=0 | X=1, Y=1)"));
   CHECK(same("sufficiency(X=a vs b, Y=yes | C=1)", "P(Y[X=a]=yes | X=b, Y=no, C=1)"));
   CHECK(same("att(X, Y=1)", "P(Y[X=1]=1 | X=1) - P(Y[X=0]=1 | X=1)"));
   CHECK(same("NDE(X, Y)", "E[Y[X=1, A=A[X=0], B=B[X=0]]] - E[Y[X=0]]"));
-  CHECK(same("NIE(X, Y via B) / ATE(X, Y)", "(E[Y[X=0, B=B[X=1]]] - E[Y[X=0]]) / (E[Y | do(X=1)] - E[Y | do(X=0)])"));
+  CHECK(same("NIE(X, Y via B) / ATE(X, Y)",
+             "(E[Y[X=0, B=B[X=1]]] - E[Y[X=0]]) / (E[Y | do(X=1)] - E[Y | do(X=0)])"));
   CHECK(same("PSE(X -> A -> B -> Y)", "E[Y[X=0, A=A[X=0], B=B[X=0, A=A[X=1]]]] - E[Y[X=0]]"));
   CHECK(mentions(error_of("dag { X -> Y } query ATE(X=drug, Y)"), "drug vs OTHER"));
   CHECK(mentions(error_of("dag { X -> M -> Y } query PSE(X -> Y)"), "no arrow X -> Y"));

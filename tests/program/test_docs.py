@@ -38,8 +38,12 @@ class DocsTest(ProgramTest):
             for command, expected in examples(page):
                 with self.subTest(page=page.name, command=command):
                     done = subprocess.run(
-                        ["bash", "-c", f"exec 2>&1; {command}"], cwd=self.folder, env=environment,
-                        stdin=subprocess.DEVNULL, capture_output=True, text=True,
+                        ["bash", "-c", f"exec 2>&1; {command}"],
+                        cwd=self.folder,
+                        env=environment,
+                        stdin=subprocess.DEVNULL,
+                        capture_output=True,
+                        text=True,
                     )
                     if expected:
                         self.assertTrue(re.fullmatch(pattern_of(expected), done.stdout.strip("\n") + "\n"), done.stdout)
