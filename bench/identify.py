@@ -83,7 +83,8 @@ def against_peers() -> None:
         for size, count in ((100, 45), (1000, 7)):
             problems = problems_of(size, count, conditional=False)
             ours = derive(problems)
-            for peer in (peers.y0, peers.pyagrum):
+            # At 1,000 nodes pyAgrum's recursion passes Python's limit.
+            for peer in (peers.y0, peers.pyagrum) if size < 1000 else (peers.y0,):
                 pairs = [(t[0], o) for t, o in zip(peers.in_python(peer, problems), ours, strict=True) if t]
                 for label, kept in (("all", pairs), ("identifiable", [pair for pair in pairs if pair[1].identified])):
                     if kept:
