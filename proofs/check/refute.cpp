@@ -135,8 +135,10 @@ class Refuter {
   CounterModel simplest(Sketch sketch, CounterModel best) {
     const auto keep_if_it_differs = [&](Sketch smaller) {
       auto found = differ(smaller, Grain::fine);
-      if (found) sketch = std::move(smaller), best = *std::move(found);
-      return found.has_value();
+      if (!found) return false;
+      sketch = std::move(smaller);
+      best = *std::move(found);
+      return true;
     };
     for (std::size_t chunk = std::max<std::size_t>(1, sketch.links.size() / 2); chunk > 0; chunk /= 2) {
       for (std::size_t at = 0; at < sketch.links.size();) {
