@@ -5,16 +5,11 @@
 #include <docalc/graph/members.hpp>
 #include <docalc/render/json.hpp>
 #include <docalc/symbolic/print.hpp>
+#include <docalc/symbolic/variables.hpp>
 #include <fmt/format.h>
 
 namespace docalc {
 namespace {
-
-NodeSet with_worlds(const Events& events) {
-  NodeSet nodes = variables(events);
-  for (const Event& event : events) nodes |= with_worlds(event.world);
-  return nodes;
-}
 
 /// A member that settles nothing is a possibility too, and so is one that the job's options do not suit.
 Report attempt(const std::function<Report(const Problem&)>& job, const Problem& member,
@@ -43,7 +38,7 @@ std::vector<Subclass> subclasses_for(const Problem& problem, const Query& query,
     const Shape shape = term.shape();
     fully |= term.is_counterfactual();
     effects.push_back(
-        {shape.actions, shape.outcomes | shape.observations, with_worlds(term.events()) | also});
+        {shape.actions, shape.outcomes | shape.observations, all_variables(term.events()) | also});
   }
   std::vector<Subclass> parts;
   list_subclasses(problem.diagram, effects, fully, [&](const Subclass& part) {

@@ -6,24 +6,18 @@
 #include <docalc/proofs/derive.hpp>
 #include <docalc/proofs/identify/prove.hpp>
 #include <docalc/proofs/identify/remedies.hpp>
-#include <docalc/proofs/identify/world_factors.hpp>
 #include <docalc/symbolic/normal_form.hpp>
+#include <docalc/symbolic/variables.hpp>
 #include <fmt/core.h>
 
 namespace docalc {
 namespace {
 
-NodeSet variables_of(const Expression& query) {
-  NodeSet named;
-  for (const Expression& term : terms_of(query)) named |= all_variables(term.term().events());
-  return named;
-}
-
 void check(const Graph& graph, const Expression& query, const SearchSettings& settings) {
   const auto refuse_any = [&](const NodeSet& nodes, std::string_view cause) {
     if (!nodes.empty()) throw InputError(fmt::format("{} {}", graph.name(nodes.front()), cause));
   };
-  refuse_any(settings.avoided & variables_of(query), "is in the query, so no formula can avoid it");
+  refuse_any(settings.avoided & all_variables(query), "is in the query, so no formula can avoid it");
   refuse_any(settings.avoided & settings.used, "cannot be both used and avoided");
   refuse_any(settings.used & graph.marks().latent, "is latent, so no formula can use it");
   refuse_any((settings.used | settings.avoided) & graph.indicators(),
@@ -34,7 +28,7 @@ void check(const Graph& graph, const Expression& query, const SearchSettings& se
 std::vector<Identification> other_formulas(const Graph& graph, const Knowledge& knowledge,
                                            const Identification& first, SearchSettings settings) {
   constexpr std::size_t tries_per_formula = 20;
-  const NodeSet fixed = variables_of(first.query()) | settings.used | graph.indicators();
+  const NodeSet fixed = all_variables(first.query()) | settings.used | graph.indicators();
   std::set<NodeSet> tried;
   std::deque<NodeSet> waiting;
   std::set<Expression> formulas;

@@ -7,16 +7,11 @@
 #include <docalc/api/known_data.hpp>
 #include <docalc/base/text.hpp>
 #include <docalc/symbolic/print.hpp>
+#include <docalc/symbolic/variables.hpp>
 #include <fmt/core.h>
 
 namespace docalc {
 namespace {
-
-NodeSet all_variables(const Events& events) {
-  NodeSet found = variables(events);
-  for (const Event& event : events) found |= all_variables(event.world);
-  return found;
-}
 
 /// Gives a variable the same levels in all tables.
 void align_levels(std::vector<Table>& tables) {
@@ -120,10 +115,8 @@ Study::Study(const Problem& problem, const EstimationPlan& plan, const std::opti
                                                         (graph.marks().selection & shape.observations)),
                           .threads = options.threads};
     if (weighted) request.names.push_back(*options.weight);
-    const std::optional<std::string>& file = problem.data_files[distribution];
-    const std::filesystem::path folder = std::filesystem::path(problem.source.name()).parent_path();
     if (options.progress) options.progress("Reading the data");
-    tables.push_back((file ? Data(folder / *file, options.categorical) : *data).table(request));
+    tables.push_back(known.data(distribution).table(request));
     distributions_.push_back(distribution);
   }
   align_levels(tables);

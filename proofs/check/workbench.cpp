@@ -3,6 +3,7 @@
 #include <docalc/base/interrupt.hpp>
 #include <docalc/proofs/check/workbench.hpp>
 #include <docalc/symbolic/normal_form.hpp>
+#include <docalc/symbolic/variables.hpp>
 
 namespace docalc {
 namespace {
@@ -11,13 +12,6 @@ namespace {
 Expression placeholder() {
   static const Expression two = Expression::number("2");
   return two;
-}
-
-void add_variables(const Events& events, NodeSet& found) {
-  for (const Event& event : events) {
-    found.insert(event.variable);
-    add_variables(event.world, found);
-  }
 }
 
 std::size_t size_of(const Term& term) {
@@ -141,8 +135,7 @@ Term with_values(const Shape& shape, const Events& values) {
 }
 
 NodeSet variables_in(const Expression& expression) {
-  NodeSet found;
-  add_variables(expression.term().events(), found);
+  NodeSet found = all_variables(expression.term().events());
   for (const Symbol symbol : expression.bound()) found.insert(symbol.variable);
   for (const Expression& part : expression.parts()) found |= variables_in(part);
   return found;

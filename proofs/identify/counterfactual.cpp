@@ -5,6 +5,7 @@
 #include <docalc/proofs/identify/world_factors.hpp>
 #include <docalc/proofs/kernel/worlds.hpp>
 #include <docalc/symbolic/print.hpp>
+#include <docalc/symbolic/variables.hpp>
 
 namespace docalc {
 namespace {

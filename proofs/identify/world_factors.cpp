@@ -42,12 +42,6 @@ std::string explain_conflict(const Graph& graph, Node variable, const Demand& a,
 
 }  // namespace
 
-NodeSet all_variables(const Events& events) {
-  NodeSet found = variables(events);
-  for (const Event& event : events) found |= all_variables(event.world);
-  return found;
-}
-
 WorldFactors::WorldFactors(const ProjectionView& view, const Events& events, const Expression& line)
     : view_(view), events_(events), worlds_(view) {
   NodeSet needed;

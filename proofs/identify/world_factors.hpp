@@ -9,9 +9,6 @@
 
 namespace docalc {
 
-/// The variables of the events and of all their worlds.
-NodeSet all_variables(const Events& events);
-
 /// A conjunction of counterfactual events, taken apart into the mechanisms that it depends on, each with a
 /// value for itself and for each parent. Those of one district make one factor of its probability.
 class WorldFactors {

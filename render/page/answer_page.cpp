@@ -2,6 +2,7 @@
 
 #include <docalc/base/text.hpp>
 #include <docalc/render/page/answer_page.hpp>
+#include <docalc/symbolic/variables.hpp>
 #include <fmt/core.h>
 
 namespace docalc {
@@ -11,24 +12,11 @@ namespace {
 constexpr std::size_t figure_nodes = 40;
 constexpr std::size_t cut_graph_nodes = 10;
 
-void add_variables(NodeSet& nodes, const Events& events) {
-  for (const Event& event : events) {
-    nodes.insert(event.variable);
-    add_variables(nodes, event.world);
-  }
-}
-
-NodeSet variables_in(const Expression& expression) {
-  NodeSet nodes;
-  for (const Expression& term : terms_of(expression)) add_variables(nodes, term.term().events());
-  return nodes;
-}
-
 NodeSet variables_in(const Derivation& derivation) {
   NodeSet nodes;
   for (const Chain& chain : derivation) {
-    nodes |= variables_in(chain.start());
-    for (const Step& step : chain.steps()) nodes |= variables_in(step.gives());
+    nodes |= all_variables(chain.start());
+    for (const Step& step : chain.steps()) nodes |= all_variables(step.gives());
   }
   return nodes;
 }
@@ -38,8 +26,8 @@ Emphasis roles_in(const Expression& query) {
   Emphasis emphasis;
   for (const Expression& term : terms_of(query)) {
     emphasis.blue |= variables(term.term().outcomes);
-    add_variables(emphasis.orange, term.term().actions);
-    for (const Event& outcome : term.term().outcomes) add_variables(emphasis.orange, outcome.world);
+    emphasis.orange |= all_variables(term.term().actions);
+    for (const Event& outcome : term.term().outcomes) emphasis.orange |= all_variables(outcome.world);
   }
   return emphasis;
 }
