@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <docalc/base/option.hpp>
 #include <docalc/base/spelling.hpp>
@@ -44,10 +45,25 @@ std::string spelling_of(std::string_view label) {
 
 }  // namespace
 
-ColumnReader::ColumnReader(Origin origin, std::string name, bool categorical, std::span<const std::string> na)
-    : origin_(std::move(origin)), name_(std::move(name)), categorical_(categorical) {
+Column ColumnCoder::column_of(std::vector<double> cells) const {
+  for (double& cell : codes.empty() ? std::span<double>() : cells) {
+    if (column.is_categorical() ? !is_missing(cell) : is_label(cell))
+      cell = codes.at(std::bit_cast<std::uint64_t>(cell));
+  }
+  Column coded = column;
+  coded.assign(std::move(cells));
+  return coded;
+}
+
+ColumnReader::ColumnReader(Origin origin, Column known, std::span<const std::string> na)
+    : origin_(std::move(origin)),
+      known_(std::make_shared<const Column>(std::move(known))),
+      categorical_(known_->is_declared_categorical) {
   for (const std::string& code : na) {
     const std::string& text = na_texts_.emplace_back(case_folded(tidied(code)));
+    for (const auto& [number, label] : known_->value_labels) {
+      if (case_folded(label) == text && !plain_number(text)) na_numbers_.push_back(number);
+    }
     const auto number = plain_number(text);
     if (!number) continue;
     na_numbers_.push_back(*number);
@@ -67,12 +83,13 @@ void ColumnReader::Marked::absorb(const Marked& later) {
 }
 
 void ColumnReader::refuse(const Sighting& cell, const std::string& cause, const std::string& help) const {
-  throw InputError(fmt::format("{}: {} {}", origin_.at(cell.line, name_), shown_cell(cell.text), cause),
-                   help);
+  throw InputError(
+      fmt::format("{}: {} {}", origin_.at(cell.line, known_->name), shown_cell(cell.text), cause), help);
 }
 
 double ColumnReader::read(double number, std::size_t line) {
-  if (!std::isfinite(number)) return read_unusual(number_text(number), false, line);
+  if (std::isnan(number)) return missing_cell();
+  if (std::isinf(number)) return read_unusual(number_text(number), false, line);
   return read_number(number + 0.0, nullptr, {}, line);
 }
 
@@ -162,9 +179,8 @@ bool ColumnReader::holds_truth_values() const {
 }
 
 bool ColumnReader::is_categorical() const {
-  if (categorical_) return true;
   const std::string or_labels =
-      with_options("If the column holds categories, say so with `categorical {}`.", printable(name_));
+      with_options("If the column holds categories, say so with `categorical {}`.", printable(known_->name));
   if (merged_) refuse(merged_, "has too many digits to tell it from another number there", or_labels);
   if (labels_.empty() || holds_truth_values()) return false;
 
@@ -174,8 +190,8 @@ bool ColumnReader::is_categorical() const {
   // A few numbers among words are labels too, as with the blood groups A, B, AB and 0.
   if (numbers_ > 0 && (numbers_ >= texts_ || std::ranges::any_of(labels_, has_digit))) {
     refuse(labels_.front(),
-           fmt::format("is not a finite number, as {} in {} {} is", shown_cell(number_.text),
-                       origin_.is_file ? "line" : "row", number_.line),
+           fmt::format("is not a finite number, as {}{} is", shown_cell(number_.text),
+                       origin_.within(number_.line)),
            mend);
   }
   constexpr std::size_t most_ranges = 20;  // Of the kind "18-24".
@@ -183,8 +199,8 @@ bool ColumnReader::is_categorical() const {
     refuse(labels_.front(), "is not a number", mend);
   if (doubtful_gap_) {
     refuse(doubtful_gap_, "may be a category or a missing value",
-           with_options("Keep it with `categorical {}`, or drop its rows with `na {}`.", printable(name_),
-                        doubtful_gap_.text));
+           with_options("Keep it with `categorical {}`, or drop its rows with `na {}`.",
+                        printable(known_->name), doubtful_gap_.text));
   }
 
   std::unordered_map<std::string, const Sighting*> spellings;
@@ -193,7 +209,8 @@ bool ColumnReader::is_categorical() const {
       refuse(label, "is a spreadsheet's error", "Mend it, or leave the cell empty.");
     if (const auto [other, added] = spellings.try_emplace(spelling_of(label.text), &label); !added) {
       refuse(label, fmt::format("may or may not be the same as {}", shown_cell(other->second->text)),
-             with_options("Spell them alike, or keep them apart with `categorical {}`.", printable(name_)));
+             with_options("Spell them alike, or keep them apart with `categorical {}`.",
+                          printable(known_->name)));
     }
   }
   return true;
@@ -207,11 +224,11 @@ void ColumnReader::check_decimal_marks(std::span<const ColumnReader> columns, ch
   const auto commas = first_with(&ColumnReader::comma_);
   const auto points = first_with(&ColumnReader::point_);
   if (commas != columns.end() && points != columns.end()) {
-    commas->refuse(commas->comma_.first,
-                   fmt::format("and {} in {} {} seem to have different decimal marks",
-                               shown_cell(points->point_.first.text),
-                               points->origin_.is_file ? "line" : "row", points->point_.first.line),
-                   help);
+    commas->refuse(
+        commas->comma_.first,
+        fmt::format("and {}{} seem to have different decimal marks", shown_cell(points->point_.first.text),
+                    points->origin_.within(points->point_.first.line)),
+        help);
   }
   const bool has_commas = commas != columns.end();
   const auto mark = has_commas ? &ColumnReader::comma_ : &ColumnReader::point_;
@@ -231,32 +248,38 @@ void ColumnReader::check_decimal_marks(std::span<const ColumnReader> columns, ch
   }
 }
 
-Column ColumnReader::column_of(std::vector<double> cells) const {
-  Column column{.name = name_, .is_declared_categorical = categorical_};
-  if (is_categorical()) {
-    const auto text_of = [&](double cell) {
-      return is_label(cell) ? labels_[label_index(cell)].text : number_text(cell);
-    };
-    std::unordered_map<std::uint64_t, double> codes;
-    for (const double cell : cells) codes.try_emplace(std::bit_cast<std::uint64_t>(cell), cell);
-    std::vector<std::pair<std::string, double*>> levels;
-    for (auto& [bits, cell] : codes) {
-      if (!is_missing(cell)) levels.emplace_back(text_of(cell), &cell);
+ColumnCoder ColumnReader::coder_for(std::span<const double> cells) const {
+  ColumnCoder coder{*known_};
+  Column& column = coder.column;
+  if (!column.value_labels.empty()) {
+    ValueLabels unused = std::exchange(column.value_labels, {});
+    bool all_labelled = true;
+    for (const double cell : cells) {
+      if (std::isnan(cell) || column.value_labels.contains(cell)) continue;
+      all_labelled = column.value_labels.insert(unused.extract(cell)).inserted && all_labelled;
     }
-    std::ranges::sort(levels, [](const auto& a, const auto& b) { return natural_less(a.first, b.first); });
-    for (auto& [level, code] : levels) {
-      *code = static_cast<double>(column.levels.size());
-      column.levels.push_back(std::move(level));
-    }
-    for (double& cell : cells) cell = codes[std::bit_cast<std::uint64_t>(cell)];
-  } else if (!labels_.empty()) {
-    column.truth_words = labels();
-    std::vector<double> truths;
-    for (const Sighting& label : labels_) truths.push_back(*truth_value(label.text));
-    for (double& cell : cells) cell = is_label(cell) ? truths[label_index(cell)] : cell;
+    // Two numbers are as good as two categories, and they have a mean.
+    if (all_labelled && column.value_labels.size() > 2 && !column.is_declared_numeric)
+      column.is_declared_categorical = true;
   }
-  column.assign(std::move(cells));
-  return column;
+  if (!column.is_declared_categorical && !is_categorical()) {
+    column.truth_words = labels();
+    for (std::size_t index = 0; index < labels_.size(); ++index)
+      coder.codes[std::bit_cast<std::uint64_t>(label_cell(index))] = *truth_value(labels_[index].text);
+    return coder;
+  }
+  for (const double cell : cells) {
+    if (!is_missing(cell)) coder.codes.try_emplace(std::bit_cast<std::uint64_t>(cell), cell);
+  }
+  std::vector<std::pair<std::string, double*>> levels;
+  for (auto& [bits, cell] : coder.codes)
+    levels.emplace_back(is_label(cell) ? labels_[label_index(cell)].text : number_text(cell), &cell);
+  std::ranges::sort(levels, [](const auto& a, const auto& b) { return natural_less(a.first, b.first); });
+  for (auto& [level, code] : levels) {
+    *code = static_cast<double>(column.levels.size());
+    column.levels.push_back(std::move(level));
+  }
+  return coder;
 }
 
 }  // namespace docalc

@@ -27,12 +27,26 @@ struct CellText {
   bool quoted = false;  ///< R writes a missing value as NA, and the text NA in quotes.
 };
 
+/// Turns the cells that were read of a column into its values.
+struct ColumnCoder {
+  Column column;  ///< Without values.
+  /// By their bits: the value of every cell of a categorical column, and of the labels of another.
+  std::unordered_map<std::uint64_t, double> codes;
+
+  bool knows(double cell) const {
+    const bool is_itself = is_missing(cell) || (!column.is_categorical() && !is_label(cell));
+    return is_itself || codes.contains(std::bit_cast<std::uint64_t>(cell));
+  }
+  Column column_of(std::vector<double> cells) const;
+};
+
 /// Reads the cells of one column, and notes what kinds it has met. What the column is, numbers or labels,
 /// is decided only when all have been seen, so that it cannot depend on their order.
 class ColumnReader {
  public:
-  /// `na` has more spellings of a missing value.
-  ColumnReader(Origin origin, std::string name, bool categorical, std::span<const std::string> na);
+  /// `known` has the column's name, its labels and what is declared of it. `na` has more spellings of a
+  /// missing value.
+  ColumnReader(Origin origin, Column known, std::span<const std::string> na);
 
   /// From here on, a double no longer holds every whole number.
   static constexpr double whole_numbers_end = 0x1p53;
@@ -51,8 +65,9 @@ class ColumnReader {
   /// here.
   void absorb(const ColumnReader& later, std::span<double> cells);
 
-  /// The column of the cells that were read. Throws InputError if they can be read in two ways.
-  Column column_of(std::vector<double> cells) const;
+  const Column& known() const { return *known_; }
+  /// These have each cell that was read at least once. Throws InputError if they can be read in two ways.
+  ColumnCoder coder_for(std::span<const double> cells) const;
   /// Throws InputError unless the columns agree on what commas and points in numbers mean.
   static void check_decimal_marks(std::span<const ColumnReader> columns, char separator);
 
@@ -84,14 +99,14 @@ class ColumnReader {
   bool is_gap(const Sighting& cell, bool quoted);
   std::vector<std::string> labels() const;
   bool holds_truth_values() const;
-  /// Whether the cells are labels, and not numbers, which truth values are.
+  /// Whether the cells, of which nothing is declared, are labels, and not numbers, which truth values are.
   bool is_categorical() const;
   void note_rounded(double number, const Sighting& cell);
   double intern(const Sighting& label);
   [[noreturn]] void refuse(const Sighting& cell, const std::string& cause, const std::string& help) const;
 
   Origin origin_;
-  std::string name_;
+  std::shared_ptr<const Column> known_;
   bool categorical_;
   std::vector<std::string> na_texts_;  ///< Without letter case.
   std::vector<double> na_numbers_;

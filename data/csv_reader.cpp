@@ -8,7 +8,7 @@
 #include <docalc/base/parallel.hpp>
 #include <docalc/base/spelling.hpp>
 #include <docalc/base/text.hpp>
-#include <docalc/data/readers.hpp>
+#include <docalc/data/source.hpp>
 #include <fmt/format.h>
 
 namespace docalc {
@@ -149,18 +149,19 @@ Opening read_header(const ByteStream& stream, const ColumnRequest& request) {
 
 }  // namespace
 
-std::vector<std::string> column_names(const ByteStream& stream) {
+std::vector<std::string> csv_names(const ByteStream& stream) {
   return read_header(stream, {}).layout.selection.names;
 }
 
 // Other threads read blocks ahead, while this one cuts them from the stream and joins them.
-Table read_rows(const ByteStream& stream, const ColumnRequest& request, EqualRows equal) {
+void read_csv(const ByteStream& stream, RowSink& sink) {
+  const ColumnRequest& request = sink.request();
   const Origin origin{stream.name};
   Opening opening = read_header(stream, request);
   const CsvLayout& layout = opening.layout;
   std::string& text = opening.text;
   bool more = opening.more;
-  TableBuilder builder(origin, layout.selection, request, equal);
+  sink.open(origin, layout.selection);
   StrayRows strays;
   const std::size_t threads = thread_count(request.threads);
   const auto policy = more && threads > 1 ? std::launch::async : std::launch::deferred;
@@ -170,7 +171,7 @@ Table read_rows(const ByteStream& stream, const ColumnRequest& request, EqualRow
       Block block = reading.front().get();
       const std::size_t expected_rows = block.batch.lines.size() * (stream.size / (block.bytes + 1) + 1);
       strays.absorb(block.strays);
-      builder.add(std::move(block.batch), expected_rows);
+      sink.add(std::move(block.batch), expected_rows);
     }
   };
   for (std::size_t line = layout.body_line;; more = read_more(stream, text)) {
@@ -180,7 +181,7 @@ Table read_rows(const ByteStream& stream, const ColumnRequest& request, EqualRow
     const std::size_t lines = count_line_breaks(records);
     reading.push_back(std::async(policy, [&, line, lines, records = std::move(records)] {
       const std::size_t most_rows = std::min(lines, records.size() / layout.headed) + 1;
-      return read_block(origin, layout, builder.empty_batch(most_rows), records, line);
+      return read_block(origin, layout, sink.empty_batch(most_rows), records, line);
     }));
     line += lines;
     const bool endless = text.size() > longest_record;
@@ -188,8 +189,8 @@ Table read_rows(const ByteStream& stream, const ColumnRequest& request, EqualRow
     if (endless) refuse_long_row(origin, line);
     if (!more) break;
   }
-  strays.refuse(origin, layout, builder.readers());
-  return builder.finish(layout.separator);
+  strays.refuse(origin, layout, sink.readers());
+  sink.close(layout.separator);
 }
 
 }  // namespace docalc

@@ -1,49 +1,32 @@
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
 
-#include <docalc/base/files.hpp>
 #include <docalc/base/option_value.hpp>
-#include <docalc/base/text.hpp>
 #include <docalc/data/data.hpp>
-#include <docalc/data/readers.hpp>
+#include <docalc/data/source.hpp>
 #include <docalc/data/suspects.hpp>
-#include <fmt/format.h>
 
 namespace docalc {
 namespace {
-
-namespace fs = std::filesystem;
-
-[[noreturn]] void fail(const std::string& name, std::string_view deed = "read") {
-  throw InputError(fmt::format("cannot {} {}: {}", deed, name, std::generic_category().message(errno)));
-}
-
-std::size_t read_bytes(std::FILE* file, std::span<char> buffer, const std::string& name) {
-  const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file);
-  if (std::ferror(file) != 0) fail(name);
-  return count;
-}
 
 void append(std::vector<std::string>& list, const std::vector<std::string>& more) {
   list.insert(list.end(), more.begin(), more.end());
 }
 
-}  // namespace
-
-struct Data::Csv {
-  fs::path path;
-  std::shared_ptr<std::FILE> pipe;
-  std::shared_ptr<std::FILE> copy;  ///< What has come through the pipe, in a temporary file.
-};
-
-Data::Data(fs::path path, const std::vector<std::string>& categorical)
-    : source_(std::make_shared<Csv>(Csv{std::move(path)})), options_{categorical} {
-  protect_input(std::get<std::shared_ptr<Csv>>(source_)->path);  // A job may answer without opening it.
+Table without_codes(Table table) {
+  for (const Column& column : table.columns) refuse_codes(table, column);
+  return table;
 }
 
+}  // namespace
+
+Data::Data(std::filesystem::path path, const std::vector<std::string>& categorical)
+    : Data(source_at(std::move(path)), categorical) {}
+
 Data::Data(Frame frame, const std::vector<std::string>& categorical)
-    : source_(std::move(frame)), options_{categorical} {}
+    : Data(frame_source(std::move(frame)), categorical) {}
+
+Data::Data(std::shared_ptr<DataSource> source, const std::vector<std::string>& categorical)
+    : source_(std::move(source)), options_{categorical} {}
 
 Data Data::with(const ReadOptions& options) const {
   Data data = *this;
@@ -51,72 +34,77 @@ Data Data::with(const ReadOptions& options) const {
   append(data.options_.na, options.na);
   append(data.options_.numeric, options.numeric);
   if (options.encoding) data.options_.encoding = options.encoding;
+  if (options.table) data.options_.table = options.table;
+  if (options.explain) data.options_.explain = true;
   return data;
 }
 
-std::string Data::name() const {
-  if (const auto* const frame = std::get_if<Frame>(&source_)) return frame->name;
-  const fs::path& path = std::get<std::shared_ptr<Csv>>(source_)->path;
-  return path == "-" ? "<stdin>" : path.string();
+std::string Data::name() const { return source_->name(); }
+std::vector<std::string> Data::names() const { return source_->names(options_); }
+ValueLabels Data::labels(const std::string& column) const { return source_->labels(options_, column); }
+bool Data::has_tables() const { return source_->has_tables(); }
+bool Data::is_remote() const { return source_->is_remote(); }
+
+ColumnRequest Data::completed(ColumnRequest request) const {
+  append(request.categorical, options_.categorical);  // A name may have a comma in it.
+  append(request.categorical, words_of("categorical", options_.categorical));
+  append(request.na, words_of("na", options_.na));
+  append(request.numeric, words_of("numeric", options_.numeric));
+  return request;
 }
 
-std::vector<std::string> Data::names() const {
-  return std::visit([](const auto& input) { return column_names(input); }, open());
+Table Data::rows(const ColumnRequest& request) const {
+  AllRows sink(completed(request));
+  source_->read(options_, sink);
+  return without_codes(sink.table());
 }
-
-Table Data::rows(const ColumnRequest& request) const { return read(request, EqualRows::apart); }
 
 Table Data::table(const ColumnRequest& request) const { return complete_rows(rows(request)); }
 
+Table Data::distinct(const ColumnRequest& request, std::size_t most_values) const {
+  DistinctRows sink(completed(request), most_values);
+  source_->count(options_, sink);
+  return without_codes(sink.table());
+}
+
 Table Data::counts(const ColumnRequest& request, const std::function<void(Table&)>& prepare) const {
-  Table table = read(request, EqualRows::merged);
+  Table table = distinct(request, SIZE_MAX);
   if (prepare) prepare(table);
   return complete_counts(std::move(table));
 }
 
-Table Data::read(ColumnRequest request, EqualRows equal) const {
-  append(request.categorical, options_.categorical);  // A name may have a comma in it.
-  append(request.categorical, words_of("categorical", options_.categorical));
-  append(request.na, words_of("na", options_.na));
-  Table table = std::visit([&](const auto& input) { return read_rows(input, request, equal); }, open());
-  append(request.numeric, words_of("numeric", options_.numeric));
-  for (Column& column : table.columns) {
-    column.is_declared_numeric = std::ranges::count(request.numeric, column.name) > 0;
-    refuse_codes(table, column);
-  }
-  table.weight.is_declared_numeric = std::ranges::count(request.numeric, table.weight.name) > 0;
+std::optional<Table> Data::merged(const ColumnRequest& request, std::size_t most_values) const try {
+  Table table = distinct(request, most_values);
+  table.merge_equal_rows();
   return table;
+} catch (const DistinctRows::TooManyValues&) {
+  return std::nullopt;
 }
 
-DataInput Data::open() const {
-  if (const auto* const frame = std::get_if<Frame>(&source_)) return *frame;
-  return options_.encoding ? decoded(bytes(), *options_.encoding) : bytes();
+RowSample Data::sample(const ColumnRequest& request, std::size_t all_up_to, std::size_t size,
+                       std::uint64_t seed) const {
+  const auto sink =
+      std::make_shared<SampledRows>(completed(request), SampledRows::Plan{all_up_to, size, seed});
+  source_->sample(options_, *sink);
+  RowSample drawn{without_codes(sink->sample())};
+  drawn.rows = sink->population();
+  if (drawn.rows == drawn.table.size()) return drawn;
+  drawn.rest = [data = *this, sink, table = drawn.table](const std::function<void(Table)>& use) {
+    CodesBeyond beyond(table);
+    const auto check_and_use = [&](Table block) {
+      beyond.add(block);
+      use(std::move(block));
+    };
+    sink->stream_rest([&] { data.source_->read(data.options_, *sink); }, check_and_use);
+    beyond.refuse();
+  };
+  return drawn;
 }
 
-ByteStream Data::bytes() const {
-  const auto csv = std::get<std::shared_ptr<Csv>>(source_);
-  const std::string name = this->name();
-  std::error_code irregular;
-  const std::size_t size = fs::file_size(csv->path, irregular);
-  if (!irregular && csv->path != "-") {
-    const std::shared_ptr<std::FILE> file = open_for_reading(csv->path);
-    return ByteStream{name, [=](std::span<char> buffer) { return read_bytes(file.get(), buffer, name); },
-                      size};
-  }
-  constexpr const char* copying = "keep a temporary copy of";
-  if (!csv->copy) {
-    csv->pipe = open_for_reading(csv->path);
-    csv->copy = File(std::tmpfile(), &std::fclose);
-  }
-  if (!csv->copy || std::fseek(csv->copy.get(), 0, SEEK_SET) != 0) fail(name, copying);
-  return ByteStream{name, [=](std::span<char> buffer) {
-                      std::FILE* const copy = csv->copy.get();
-                      const std::span rest = buffer.subspan(read_bytes(copy, buffer, name));
-                      const std::size_t fresh = read_bytes(csv->pipe.get(), rest, name);
-                      if (std::fwrite(rest.data(), 1, fresh, copy) != fresh) fail(name, copying);
-                      if (fresh > 0 && std::fflush(copy) != 0) fail(name, copying);
-                      return buffer.size() - rest.size() + fresh;
-                    }};
+std::optional<GroupMoments> Data::moments(const ColumnRequest& request, std::size_t most_values) const {
+  std::optional<GroupMoments> found = source_->moments(options_, completed(request), most_values);
+  if (found) found->table = without_codes(std::move(found->table));
+  return found;
 }
 
 }  // namespace docalc

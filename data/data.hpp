@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include <docalc/base/option.hpp>
@@ -19,16 +19,42 @@ struct ReadOptions {
   std::vector<std::string> na = option(&na, {"na", "CODE,CODE", "More spellings of a missing value, such as -99"});
   std::optional<std::string> encoding = option(&encoding, {"encoding", "NAME", "The encoding of the data, such as windows-1252, if it is not UTF-8"});
   std::vector<std::string> numeric = option(&numeric, {"numeric", "A,B", "Columns whose numbers are all true amounts, though some look like codes or slips"});
+  std::optional<std::string> table = option(&table, {"table", "NAME", "The table of a database, or the sheet of a workbook"});
+  std::vector<std::string> allow = option(&allow, {"allow", "ADDRESS", "Let the query file read from this database"});
+  bool explain = option(&explain, {"explain", "", "Show each SQL statement on standard error"});
   // clang-format on
 };
 
-/// A job's data: a CSV file, or columns in memory. It can be read any number of times, even from a pipe.
-/// Failures are InputErrors that name the row and the column.
+/// Some of the rows, and a way to the others.
+struct RowSample {
+  Table table;  ///< Its missing cells are marked, and its levels are those of all rows.
+  std::size_t rows = 0;
+  /// Reads the other rows, and gives them a block at a time, coded as the table is. Null if there are none.
+  std::function<void(const std::function<void(Table)>&)> rest;
+};
+
+/// All that means, covariances and counts can tell of some columns. The rows of a group have the same values
+/// in the columns that have few, and the same gaps in the others, which are the measures.
+struct GroupMoments {
+  struct Group {
+    std::vector<double> means;    ///< Of each measure; NaN for one that these rows lack.
+    std::vector<double> scatter;  ///< The sums of products about those means, as a square matrix.
+  };
+  Table table;                        ///< A row for each group, with its count. A measure is 0, or missing.
+  std::vector<std::size_t> measures;  ///< Their positions among the columns.
+  std::vector<Group> groups;
+};
+
+class DataSource;
+
+/// A job's data: a file, a table of a database, or columns in memory. It can be read any number of times,
+/// even from a pipe. Failures are InputErrors that name the row and the column.
 class Data {
  public:
-  /// "-" is standard input. `categorical` is as in `ReadOptions`.
+  /// A file or an address; "-" is standard input. `categorical` is as in `ReadOptions`.
   explicit Data(std::filesystem::path path, const std::vector<std::string>& categorical = {});
   explicit Data(Frame frame, const std::vector<std::string>& categorical = {});
+  explicit Data(std::shared_ptr<DataSource> source, const std::vector<std::string>& categorical = {});
 
   /// The same data, read with these options too.
   Data with(const ReadOptions& options) const;
@@ -37,6 +63,12 @@ class Data {
   std::string name() const;
   /// The names of all columns, from the header alone.
   std::vector<std::string> names() const;
+  ValueLabels labels(const std::string& column) const;
+  /// Whether `ReadOptions::table` means anything to them.
+  bool has_tables() const;
+  /// Whether rows would have to cross a network.
+  bool is_remote() const;
+
   /// Every row of the columns, with its missing cells marked. An empty request gives all columns.
   Table rows(const ColumnRequest& request = {}) const;
   /// The complete rows.
@@ -44,14 +76,20 @@ class Data {
   /// The distinct complete rows in ascending order, with their counts and each column's support. No other row
   /// takes memory. `prepare` sees them before any is dropped.
   Table counts(const ColumnRequest& request = {}, const std::function<void(Table&)>& prepare = {}) const;
+  /// The same, but with the rows that lack values. Nothing if a column that is not said to hold categories
+  /// has more than `most_values` numbers.
+  std::optional<Table> merged(const ColumnRequest& request, std::size_t most_values) const;
+  /// All rows if there are at most `all_up_to`, and otherwise about `size` of them, drawn at random.
+  RowSample sample(const ColumnRequest& request, std::size_t all_up_to, std::size_t size,
+                   std::uint64_t seed) const;
+  /// Nothing unless an engine can compute them. A column with more than `most_values` numbers is a measure.
+  std::optional<GroupMoments> moments(const ColumnRequest& request, std::size_t most_values) const;
 
  private:
-  struct Csv;
-  DataInput open() const;
-  ByteStream bytes() const;
-  Table read(ColumnRequest request, EqualRows equal) const;
+  ColumnRequest completed(ColumnRequest request) const;
+  Table distinct(const ColumnRequest& request, std::size_t most_values) const;
 
-  std::variant<std::shared_ptr<Csv>, Frame> source_;
+  std::shared_ptr<DataSource> source_;
   ReadOptions options_;
 };
 

@@ -3,7 +3,7 @@
 
 #include <docalc/base/option.hpp>
 #include <docalc/base/text.hpp>
-#include <docalc/data/readers.hpp>
+#include <docalc/data/source.hpp>
 #include <fmt/format.h>
 #include <iconv.h>
 

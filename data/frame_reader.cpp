@@ -1,17 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include <docalc/data/readers.hpp>
+#include <docalc/data/source.hpp>
 #include <fmt/format.h>
 
 namespace docalc {
 namespace {
-
-Selection select_from(const Frame& frame, const ColumnRequest& request) {
-  std::vector<std::string> headings;
-  for (const FrameColumn& column : frame.columns) headings.push_back(column.name);
-  return select_columns({frame.name, false}, headings, request);
-}
 
 std::size_t length(const FrameColumn& column) {
   return std::visit([](auto values) { return values.size(); }, column.values);
@@ -31,37 +25,48 @@ auto use_cell(const Origin& origin, const FrameColumn& column, std::size_t row, 
   return use(value >= 0 ? CellText{column.labels[static_cast<std::size_t>(value)], true} : CellText());
 }
 
-}  // namespace
+class FrameSource final : public TypedSource {
+ public:
+  explicit FrameSource(Frame frame) : frame_(std::move(frame)) {}
 
-std::vector<std::string> column_names(const Frame& frame) { return select_from(frame, {}).names; }
+  std::string name() const override { return frame_.name; }
 
-Table read_rows(const Frame& frame, const ColumnRequest& request, EqualRows equal) {
-  constexpr std::size_t block_cells = std::size_t{1} << 17U;
-  const Origin origin{frame.name, false};
-  const Selection selection = select_from(frame, request);
-  if (selection.names.empty()) throw InputError(origin.name + " has no columns");
-  const std::size_t rows = length(frame.columns[selection.fields.front()]);
-  TableBuilder builder(origin, selection, request, equal);
-  for (std::size_t index = 0; index < selection.fields.size(); ++index) {
-    const FrameColumn& column = frame.columns[selection.fields[index]];
-    if (length(column) != rows)
-      throw InputError(fmt::format("the columns of {} differ in length", origin.name));
-    const auto* const doubles = std::get_if<std::span<const double>>(&column.values);
-    const bool is_weight = request.weight && index + 1 == selection.fields.size();
-    if (doubles != nullptr && column.labels.empty() && !selection.categorical[index] && !is_weight)
-      builder.lend(index, *doubles, frame.owner);
+  std::vector<std::string> headings(const ReadOptions& /*options*/) override {
+    std::vector<std::string> found;
+    for (const FrameColumn& column : frame_.columns) found.push_back(column.name);
+    return found;
   }
-  const std::size_t step = std::min(rows, block_cells / selection.names.size() + 1);
-  for (std::size_t first = 0; first < rows; first += step) {
-    Batch batch = builder.empty_batch(step);
-    for (std::size_t row = first; row < std::min(rows, first + step); ++row) {
-      batch.add_row(row + 1, [&](std::size_t index, auto use) {
-        return use_cell(origin, frame.columns[selection.fields[index]], row, use);
+
+  void read(const ReadOptions& options, RowSink& sink) override {
+    const Origin origin = this->origin();
+    const Selection selection = select(options, sink.request());
+    const std::size_t rows = selection.fields.empty() ? 0 : length(frame_.columns[selection.fields.front()]);
+    sink.open(origin, selection, rows);
+    for (std::size_t index = 0; index < selection.fields.size(); ++index) {
+      const FrameColumn& column = frame_.columns[selection.fields[index]];
+      if (length(column) != rows)
+        throw InputError(fmt::format("the columns of {} differ in length", origin.name));
+      const auto* const doubles = std::get_if<std::span<const double>>(&column.values);
+      const bool is_weight = sink.request().weight && index + 1 == selection.fields.size();
+      if (doubles != nullptr && column.labels.empty() && !selection.categorical[index] && !is_weight)
+        sink.lend(index, {.values = *doubles, .owner = frame_.owner});
+    }
+    for (std::size_t row = 0; row < rows; ++row) {
+      sink.add_row([&](std::size_t index, auto use) {
+        return use_cell(origin, frame_.columns[selection.fields[index]], row, use);
       });
     }
-    builder.add(std::move(batch), rows);
+    sink.close();
   }
-  return builder.finish();
+
+ private:
+  Frame frame_;
+};
+
+}  // namespace
+
+std::shared_ptr<DataSource> frame_source(Frame frame) {
+  return std::make_shared<FrameSource>(std::move(frame));
 }
 
 }  // namespace docalc

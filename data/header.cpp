@@ -87,7 +87,7 @@ class Headings {
   const auto near = nearest_word(absent.front(), others);
   std::string help = near ? fmt::format("Did you mean {}?", shown_cell(*near))
                           : fmt::format("Its columns are {}.", listed(shown));
-  if (origin.is_file && found.fields.empty() && !near)
+  if (origin.places == Origin::Places::lines && found.fields.empty() && !near)
     help += fmt::format(" The header must be among the first {} lines.", records_searched);
   if (is_variable)
     help += with_options(" If {} was not measured, say so with `latent {}`.", printable(absent.front()),

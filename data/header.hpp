@@ -15,6 +15,7 @@ struct Selection {
   std::vector<std::string> names;   ///< As the request spells them. A weight column is the last.
   std::vector<std::size_t> fields;  ///< The position of each among the headings.
   std::vector<bool> categorical;    ///< Whether the request says so of each.
+  std::vector<ValueLabels> labels;  ///< Those of each, if the data have any.
 };
 
 /// A name takes the heading that equals it, or else the only one that differs just in letter case, spaces

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -42,7 +43,8 @@ struct Frame {
   std::string name = "the data";
 };
 
-using DataInput = std::variant<ByteStream, Frame>;
+/// What a statistics package shows for some of a column's numbers.
+using ValueLabels = std::map<double, std::string>;
 
 /// With neither `names` nor `optional_names`, it asks for every column that has a name.
 struct ColumnRequest {
@@ -53,18 +55,21 @@ struct ColumnRequest {
   std::vector<std::string> na;              ///< More spellings of a missing value, such as -99.
   std::size_t threads = 0;                  ///< 0 means all cores. No result depends on it.
   std::vector<std::string> numeric;         ///< Columns whose numbers are taken as they are, however odd.
+  /// Columns of which the job will only ask which of these ascending points each value reaches. An engine may
+  /// give one value for all between two points.
+  std::map<std::string, std::vector<double>> cuts;
 };
 
-enum class EqualRows : std::uint8_t {
-  apart,
-  merged,  ///< As they are read, so that only the distinct ones take memory.
-};
-
-/// A file or a frame, for saying where a fault is.
+/// The data, for saying where a fault is.
 struct Origin {
-  std::string name;
-  bool is_file = true;
+  /// What a place in them is. A database has no order of rows.
+  enum class Places : std::uint8_t { lines, rows, none };
 
+  std::string name;
+  Places places = Places::lines;
+
+  /// " in line 12"
+  std::string within(std::size_t line) const;
   /// "study.csv, line 12", or "the data, row 11". Both count from 1.
   std::string at(std::size_t line) const;
   /// "study.csv, line 12, column age"

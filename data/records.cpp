@@ -55,8 +55,13 @@ std::size_t past_break(std::string_view text, std::size_t at) {
 
 }  // namespace
 
+std::string Origin::within(std::size_t line) const {
+  return places == Places::none ? ""
+                                : fmt::format(" in {} {}", places == Places::lines ? "line" : "row", line);
+}
+
 std::string Origin::at(std::size_t line) const {
-  return fmt::format("{}, {} {}", name, is_file ? "line" : "row", line);
+  return places == Places::none ? name : name + "," + within(line).substr(std::string_view(" in").size());
 }
 
 std::string Origin::at(std::size_t line, std::string_view column) const {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include <docalc/base/option.hpp>
 #include <docalc/base/spelling.hpp>
@@ -129,10 +130,21 @@ std::string Column::text(double value) const {
 std::string Column::equals(double value) const { return printable(name + "=" + text(value)); }
 
 std::optional<double> Column::find(std::string_view text) const {
+  if (const auto number = labelled_number(value_labels, text))
+    return is_categorical() ? std::optional<double>(find_level(levels, number_text(*number))) : number;
   if (is_categorical()) return find_level(levels, text);
   const std::string tidy = tidied(text);
   const auto is_bit = [](double value) { return value == 0 || value == 1 || std::isnan(value); };
   return truth_value(tidy) && std::ranges::all_of(values, is_bit) ? truth_value(tidy) : plain_number(tidy);
+}
+
+std::optional<double> labelled_number(const ValueLabels& labels, std::string_view text) {
+  if (labels.empty() || plain_number(text)) return std::nullopt;
+  std::vector<std::string> texts;
+  std::ranges::copy(std::views::values(labels), std::back_inserter(texts));
+  const std::optional<std::size_t> found = find_level(texts, text);
+  if (!found || std::ranges::count(texts, texts[*found]) > 1) return std::nullopt;
+  return std::next(labels.begin(), static_cast<std::ptrdiff_t>(*found))->first;
 }
 
 std::optional<std::size_t> find_level(std::span<const std::string> levels, std::string_view text) {
@@ -196,11 +208,17 @@ void Table::keep(std::span<const std::uint32_t> kept) {
 }
 
 void Table::merge_equal_rows() {
+  const auto lacks_weight = [&](std::size_t row) {
+    return !weight.values.empty() && std::isnan(weight.values[row]);
+  };
   const auto precedes = [&](std::uint32_t a, std::uint32_t b) {
     for (const Column& column : columns) {
-      if (column.values[a] != column.values[b]) return column.values[a] < column.values[b];
+      const double first = column.values[a];
+      const double second = column.values[b];
+      if (std::isnan(first) != std::isnan(second)) return std::isnan(second);
+      if (first < second || second < first) return first < second;
     }
-    return false;
+    return !lacks_weight(a) && lacks_weight(b);
   };
   std::vector<std::uint32_t> order(size());
   std::iota(order.begin(), order.end(), 0);
@@ -216,7 +234,8 @@ void Table::merge_equal_rows() {
   }
   keep(firsts);
   std::vector<double> weights;
-  for (const Count& count : counts) weights.push_back(count.weight.to_double());
+  for (std::size_t row = 0; row < counts.size(); ++row)
+    weights.push_back(lacks_weight(row) ? NAN : counts[row].weight.to_double());
   weight.assign(std::move(weights));
 }
 

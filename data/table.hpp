@@ -38,6 +38,8 @@ struct Column {
   std::vector<double> support;           ///< Its values in ascending order, if a job takes it to be discrete.
   bool is_declared_categorical = false;
   bool is_declared_numeric = false;  ///< Its numbers are to be taken as they are, however odd.
+  bool is_condensed = false;         ///< Its numbers are made up, and have only the moments of the true ones.
+  ValueLabels value_labels;  ///< Those of the codes that it has. Its values or levels remain the codes.
 
   static Column of(std::string name, std::vector<double> values, std::vector<std::string> levels = {});
   void assign(std::vector<double> cells);
@@ -67,6 +69,9 @@ struct Column {
 /// The level that the text names: the same, or the same but for letter case, or the same number. Yes and no
 /// are numbers only where all levels are 1 or 0.
 std::optional<std::size_t> find_level(std::span<const std::string> levels, std::string_view text);
+
+/// The one number that has this label. A text that is itself a number is never taken for a label.
+std::optional<double> labelled_number(const ValueLabels& labels, std::string_view text);
 
 /// The line of each row. A run of consecutive lines takes the memory of one.
 class Lines {
@@ -150,7 +155,7 @@ struct Table {
     }
     if (kept.size() < size()) keep(kept);
   }
-  /// Sorts complete rows that have counts, and merges those that are equal.
+  /// Sorts rows that have counts, and merges those that are equal. A missing value comes last.
   void merge_equal_rows();
 };
 

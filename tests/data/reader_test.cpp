@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include <docalc/data/data.hpp>
-#include <docalc/data/readers.hpp>
+#include <docalc/data/source.hpp>
 #include <docalc/data/weights.hpp>
 #include <doctest/doctest.h>
 #include <fmt/ranges.h>
@@ -21,12 +21,23 @@ ByteStream stream_of(const std::string& text) {
           }};
 }
 
+using DataInput = std::variant<ByteStream, Frame>;
+
+Table read_rows(const DataInput& input, const ColumnRequest& request) {
+  AllRows sink(request);
+  if (const auto* const frame = std::get_if<Frame>(&input)) frame_source(*frame)->read({}, sink);
+  if (const auto* const stream = std::get_if<ByteStream>(&input)) read_csv(*stream, sink);
+  return sink.table();
+}
+
 Table read_table(const DataInput& input, const ColumnRequest& request) {
-  return complete_rows(std::visit([&](const auto& source) { return read_rows(source, request); }, input));
+  return complete_rows(read_rows(input, request));
 }
 
 Table read_counts(const ByteStream& stream, const ColumnRequest& request) {
-  return complete_counts(read_rows(stream, request, EqualRows::merged));
+  DistinctRows sink(request);
+  read_csv(stream, sink);
+  return complete_counts(sink.table());
 }
 
 /// "x: 1 2; y: a b; ", or the error.

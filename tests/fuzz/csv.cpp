@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <docalc/data/readers.hpp>
+#include <docalc/data/source.hpp>
 
 #include "support/common.hpp"
 
@@ -17,6 +17,13 @@ ByteStream stream_of(std::string_view bytes) {
             return count;
           },
           bytes.size()};
+}
+
+template <class Sink>
+Table rows_of(std::string_view bytes, const ColumnRequest& request) {
+  Sink sink(request);
+  read_csv(stream_of(bytes), sink);
+  return sink.table();
 }
 
 void check(const Table& table) {
@@ -39,10 +46,10 @@ void read(const std::string& bytes) {
   ColumnRequest request{.threads = 1};
   if (bytes.size() % 3 > 0) request = {.names = {"X", "Y"}, .optional_names = {"two words"}, .threads = 1};
   if (bytes.size() % 3 > 1) request.categorical = {"Y"};
-  check(complete_rows(read_rows(stream_of(bytes), request)));
-  check(complete_counts(read_rows(stream_of(bytes), request, EqualRows::merged)));
+  check(complete_rows(rows_of<AllRows>(bytes, request)));
+  check(complete_counts(rows_of<DistinctRows>(bytes, request)));
   request.weight = "n";
-  check(complete_counts(read_rows(stream_of(bytes), request, EqualRows::merged)));
+  check(complete_counts(rows_of<DistinctRows>(bytes, request)));
 }
 
 }  // namespace docalc::fuzz

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <docalc/data/data.hpp>
+#include <docalc/data/row_sink.hpp>
+#include <docalc/data/sampled_rows.hpp>
+
+/// From each kind of input to a sink. All throw InputError.
+namespace docalc {
+
+/// Where rows come from. It can be read any number of times, and making one opens nothing.
+class DataSource {
+ public:
+  DataSource() = default;
+  virtual ~DataSource() = default;
+  DataSource(const DataSource&) = delete;
+  DataSource& operator=(const DataSource&) = delete;
+
+  /// It never has a password.
+  virtual std::string name() const = 0;
+  /// The columns that an empty request would give. No more is read than it takes to find them.
+  virtual std::vector<std::string> names(const ReadOptions& options) = 0;
+  /// Gives the sink every row.
+  virtual void read(const ReadOptions& options, RowSink& sink) = 0;
+
+  virtual bool has_tables() const { return false; }
+  virtual bool is_remote() const { return false; }
+  /// Nothing if there is no such column.
+  virtual ValueLabels labels(const ReadOptions& /*options*/, const std::string& /*name*/) { return {}; }
+
+  /// An engine does these itself, and hands on only what the sink would keep.
+  virtual void count(const ReadOptions& options, DistinctRows& sink) { read(options, sink); }
+  virtual void sample(const ReadOptions& options, SampledRows& sink) { read(options, sink); }
+  /// As in `Data`.
+  virtual std::optional<GroupMoments> moments(const ReadOptions& /*options*/,
+                                              const ColumnRequest& /*request*/, std::size_t /*most_values*/) {
+    return std::nullopt;
+  }
+};
+
+void read_csv(const ByteStream& stream, RowSink& sink);
+std::vector<std::string> csv_names(const ByteStream& stream);
+/// The stream in UTF-8. The encoding is named as iconv names it. Reading throws for bytes that it lacks.
+ByteStream decoded(ByteStream stream, const std::string& encoding);
+
+/// CSV text, whose header must be found.
+class TextSource : public DataSource {
+ public:
+  std::vector<std::string> names(const ReadOptions& options) final { return csv_names(text(options)); }
+  void read(const ReadOptions& options, RowSink& sink) final { read_csv(text(options), sink); }
+
+ protected:
+  virtual ByteStream bytes(const ReadOptions& options) = 0;
+  /// In UTF-8.
+  virtual ByteStream text(const ReadOptions& options);
+};
+
+/// Data that know their columns, and whose numbers are not text. A text is read as a quoted cell of a CSV
+/// file.
+class TypedSource : public DataSource {
+ public:
+  std::vector<std::string> names(const ReadOptions& options) final { return select(options, {}).names; }
+
+ protected:
+  virtual std::vector<std::string> headings(const ReadOptions& options) = 0;
+  virtual Origin origin() const { return {name(), Origin::Places::rows}; }
+  Selection select(const ReadOptions& options, const ColumnRequest& request) {
+    const std::vector<std::string> all = headings(options);
+    return select_columns(origin(), all, request);
+  }
+};
+
+/// "-" is standard input.
+std::shared_ptr<DataSource> csv_source(std::filesystem::path path);
+std::shared_ptr<DataSource> frame_source(Frame frame);
+/// The source that an address, or a file's suffix, stands for.
+std::shared_ptr<DataSource> source_at(std::filesystem::path location);
+
+}  // namespace docalc
