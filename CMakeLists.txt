@@ -4,6 +4,8 @@ project(docalc VERSION 0.1.0 DESCRIPTION "A do-calculus engine that proves its a
 option(DOCALC_TESTS "Build the tests" OFF)
 option(DOCALC_BENCH "Build the benchmarks' C++ side" OFF)
 option(DOCALC_PYTHON "Build the Python module" OFF)
+include(CMakeDependentOption)
+cmake_dependent_option(DOCALC_SOURCES "Read more than CSV files and frames" ON "NOT EMSCRIPTEN" OFF)
 option(DOCALC_UNITY "Compile each layer as one unit: far quicker from nothing, slower after a small change" ON)
 option(DOCALC_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(DOCALC_FUZZ "Build tests/fuzz with libFuzzer and both sanitizers; needs Clang" OFF)

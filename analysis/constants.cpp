@@ -6,6 +6,7 @@
 #include <docalc/base/error.hpp>
 #include <docalc/base/spelling.hpp>
 #include <docalc/base/text.hpp>
+#include <docalc/data/cell.hpp>
 #include <docalc/numeric/model/model.hpp>
 #include <docalc/symbolic/constants.hpp>
 #include <docalc/symbolic/traversal.hpp>
@@ -27,6 +28,35 @@ Events respelt(const Events& events, const Respelling& respelling) {
     if (std::ranges::count(result, event) == 0) result.push_back(std::move(event));
   }
   return result;
+}
+
+Query respelt(Query query, const Respelling& respelling) {
+  if (respelling.empty()) return query;
+  query.expression = with_terms(query.expression, [&](const Term& term) {
+    return Expression::term({respelt(term.outcomes, respelling), respelt(term.actions, respelling),
+                             respelt(term.observations, respelling)});
+  });
+  return query;
+}
+
+/// The code that the constant is the label of, if it is one. Throws InputError if it may mean two.
+std::optional<double> code_meant(const std::string& variable, const std::string& constant,
+                                 const std::vector<ValueLabels>& files) {
+  std::set<double> codes;
+  const std::optional<double> number = plain_number(constant);
+  for (const ValueLabels& labels : files) {
+    if (const auto code = labelled_number(labels, constant)) codes.insert(*code);
+    for (const auto& [code, label] : labels) {
+      if (label == constant || (number && number == plain_number(label))) codes.insert(code);
+      if (number == code) codes.insert(code);
+    }
+  }
+  if (codes.size() > 1) {
+    throw InputError(fmt::format("{}={} may mean the code {} or the code {}, by the labels in the data",
+                                 variable, value_text(constant), *codes.begin(), *codes.rbegin()),
+                     "Give each code a label of its own, which is not another code, or drop the labels.");
+  }
+  return codes.empty() || number ? std::nullopt : std::optional(*codes.begin());
 }
 
 /// Whether they name one value in some model or data.
@@ -79,6 +109,19 @@ void refuse_namesake(const Graph& graph, Node variable, const std::string& const
                   values.empty() ? "numbers" : listed({values.begin(), values.end()})));
 }
 
+Query with_codes_for_labels(Query query, const Graph& graph, const LabelsOf& labels_of) {
+  Respelling respelling;
+  for (const auto& [variable, constants] : constants_in(query.expression)) {
+    const std::vector<ValueLabels> files = labels_of(variable);
+    for (const std::string& constant : constants) {
+      const auto code =
+          at_place(query.place, [&] { return code_meant(graph.name(variable), constant, files); });
+      if (code) respelling[{variable, constant}] = number_text(*code);
+    }
+  }
+  return respelt(std::move(query), respelling);
+}
+
 Query with_constants_settled(Query query, const Graph& graph, const ColumnsOf& columns_of) {
   std::map<Node, std::vector<Column>> read;
   const ColumnsOf columns = [&](Node node) {
@@ -98,12 +141,7 @@ Query with_constants_settled(Query query, const Graph& graph, const ColumnsOf& c
         respelling[{variable, constant}] = first;
     }
   }
-  if (respelling.empty()) return query;
-  query.expression = with_terms(query.expression, [&](const Term& term) {
-    return Expression::term({respelt(term.outcomes, respelling), respelt(term.actions, respelling),
-                             respelt(term.observations, respelling)});
-  });
-  return query;
+  return respelt(std::move(query), respelling);
 }
 
 void check_constants(const Query& query, const Graph& graph, const TermSource& source) {

@@ -223,17 +223,20 @@ Graph graph_of(const std::vector<std::string>& names) {
   return builder.build().graph;
 }
 
-Table chosen_columns(const Data& data, const DiscoverOptions& options, bool complete) {
+Table chosen_columns(const Data& data, const DiscoverOptions& options, const DiscoveryMethod& method) {
+  const Needed needed = method.needs_continuous ? Needed::complete_rows
+                        : options.bootstrap > 0 ? Needed::rows
+                                                : Needed::moments;
   ColumnRequest request{.names = words_of("columns", options.columns), .threads = options.threads};
   if (options.environment) request.categorical = {*options.environment};
   if (!request.names.empty() && options.target)
     request.names.insert(request.names.end(), {*options.target, *options.environment});
-  if (request.names.empty() && options.ignore.empty()) return sampled_rows(data, request, complete);
+  if (request.names.empty() && options.ignore.empty()) return sampled_rows(data, request, options, needed);
   // An ignored column is not read, so a value that it lacks costs no row.
   const Graph all = graph_of(request.names.empty() ? data.names() : request.names);
   request.names = all.names(all.nodes() - named_nodes(all, options.ignore, "ignore"));
   if (request.names.empty()) throw InputError(with_options("`ignore` leaves no column"));
-  return sampled_rows(data, request, complete);
+  return sampled_rows(data, request, options, needed);
 }
 
 void measure_stability(DiscoverResult& result, const discovery::Sample& sample, const DiscoveryMethod& method,
@@ -267,7 +270,7 @@ DiscoverResult discover(const Data& data, const DiscoverOptions& options) {
   check_options(options);
   const DiscoveryMethod& method = discovery_method(options);
   const discovery::Numbers numbers = numbers_rule(options);
-  const Table table = chosen_columns(data, options, options.complete_cases || method.needs_continuous);
+  const Table table = chosen_columns(data, options, method);
   const discovery::Sample sample =
       discovery::Sample::of(table, method.needs_continuous ? discovery::Numbers::continuous : numbers);
   DiscoverResult result{.method = options.method, .rows = table.rows};

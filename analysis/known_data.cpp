@@ -12,7 +12,9 @@
 #include <docalc/base/option.hpp>
 #include <docalc/base/spelling.hpp>
 #include <docalc/base/text.hpp>
+#include <docalc/data/address.hpp>
 #include <docalc/data/cell.hpp>
+#include <docalc/data/engines.hpp>
 #include <docalc/data/weights.hpp>
 #include <docalc/parser/option_values.hpp>
 #include <docalc/symbolic/print.hpp>
@@ -55,6 +57,13 @@ void fill_blanks(const Origin& origin, Column& column) {
   column.assign(std::move(values));
 }
 
+/// A column that has each of its values, or just a fraction if it has many numbers.
+Column values_in(const Data& data, const std::string& name) {
+  constexpr std::size_t few = 100;
+  const std::optional<Table> table = data.merged({.names = {name}}, few);
+  return table ? complete_rows(*table).columns.front() : Column::of(name, {0.5});
+}
+
 }  // namespace
 
 CutPoints read_cut_points(const Graph& graph, const std::vector<std::string>& texts) {
@@ -79,10 +88,11 @@ bool KnownData::is_wanted(const Problem& problem, const CountOptions& options) {
   for (const auto& [option, given] : {std::pair{option_named("weight"), options.weight.has_value()},
                                       {option_named("cut"), !options.cuts.empty()},
                                       {option_named("na"), !options.reading.na.empty()},
-                                      {option_named("encoding"), options.reading.encoding.has_value()}}) {
+                                      {option_named("encoding"), options.reading.encoding.has_value()},
+                                      {option_named("table"), options.reading.table.has_value()}}) {
     if (given && !wanted)
       throw InputError(fmt::format("{} is about the data, and there are none", option),
-                       with_options("Name a CSV file with `data`."));
+                       with_options("Name a file with `data`."));
   }
   return wanted;
 }
@@ -109,12 +119,17 @@ KnownData::KnownData(const Problem& problem, const CountOptions& options)
   auto next = options.data.begin();
   for (const std::optional<std::string>& file : problem.data_files) {
     if (file) {
-      data_.emplace_back(Data(folder / *file).with(options.reading));
+      data_.emplace_back(Data(located(*file, folder, options.reading.allow)).with(options.reading));
     } else {
       data_.push_back(next == options.data.end() ? std::nullopt
                                                  : std::optional((next++)->with(options.reading)));
     }
   }
+  std::vector<Data> all;
+  for (std::size_t source = 0; source < data_.size(); ++source) {
+    if (has(source)) all.push_back(data(source));
+  }
+  require_tables(options.reading, all);
   for (const Node variable : std::views::keys(problem.domains().lists)) require_declared_values(variable);
   for (const Node variable : std::views::keys(problem.domains().ranges)) require_declared_values(variable);
 }
@@ -126,7 +141,7 @@ std::vector<Column> KnownData::columns_of(Node variable) const {
   std::vector<Column> columns;
   for (std::size_t source = 0; source < data_.size(); ++source) {
     if (!has(source) || !problem_.knowledge.distributions[source].variables().contains(variable)) continue;
-    Table table = data(source).counts({.optional_names = {problem_.graph().name(variable)}});
+    Table table = data(source).counts({.optional_names = {problem_.graph().name(variable)}, .cuts = cuts_});
     for (Column& column : table.columns) cut(cuts_, table.origin, column);
     std::ranges::move(table.columns, std::back_inserter(columns));
   }
@@ -175,18 +190,29 @@ bool KnownData::has_gaps(Node variable) const {
 }
 
 Query KnownData::settled(const Query& query) const {
-  return with_constants_settled(query, problem_.graph(), [&](Node variable) -> std::vector<Column> {
+  const LabelsOf labels_of = [&](Node variable) {
+    std::vector<ValueLabels> found;
     const std::string& name = problem_.graph().name(variable);
-    // Cutting makes numbers, whatever the cells are, and so do blanks.
-    if (cuts_.contains(name) || problem_.knowledge.recording.indicators().contains(variable))
-      return {Column{name}};
-    std::vector<Column> columns;
-    for (std::size_t source = 0; source < data_.size(); ++source) {
+    for (std::size_t source = 0; source < data_.size() && !cuts_.contains(name); ++source) {
       if (has(source) && problem_.knowledge.distributions[source].variables().contains(variable))
-        columns.push_back(data(source).table({.names = {name}}).columns.front());
+        found.push_back(data(source).labels(name));
     }
-    return columns;
-  });
+    return found;
+  };
+  return with_constants_settled(
+      with_codes_for_labels(query, problem_.graph(), labels_of), problem_.graph(),
+      [&](Node variable) -> std::vector<Column> {
+        const std::string& name = problem_.graph().name(variable);
+        // Cutting makes numbers, whatever the cells are, and so do blanks.
+        if (cuts_.contains(name) || problem_.knowledge.recording.indicators().contains(variable))
+          return {Column{name}};
+        std::vector<Column> columns;
+        for (std::size_t source = 0; source < data_.size(); ++source) {
+          if (has(source) && problem_.knowledge.distributions[source].variables().contains(variable))
+            columns.push_back(values_in(data(source), name));
+        }
+        return columns;
+      });
 }
 
 const Recording& KnownData::recording_of(std::size_t source) const {
@@ -212,7 +238,10 @@ ColumnRequest KnownData::request(std::size_t source, const NodeSet& variables) c
   NodeSet columns = variables - graph.indicators() - recording.indicators();
   for (const Node indicator : (variables & recording.indicators()) - recording.indicators_of(columns))
     columns.insert(recording.variables_of({indicator}).front());
-  return {graph.names(columns), graph.names(indicators | recording.indicators_of(columns)), weight_};
+  return {.names = graph.names(columns),
+          .optional_names = graph.names(indicators | recording.indicators_of(columns)),
+          .weight = weight_,
+          .cuts = cuts_};
 }
 
 Table KnownData::rows(std::size_t source, const NodeSet& variables, const NodeSet& others,
@@ -317,6 +346,8 @@ void KnownData::refuse_table_of_counts(std::size_t source, const Table& used) co
   Table all;
   try {
     all = data(source).counts(everything);
+  } catch (const EngineError&) {
+    throw;
   } catch (const InputError&) {
     return;  // A fault in a column that the query does not use is none of its business.
   }
@@ -365,6 +396,10 @@ std::vector<DataUse> KnownData::use_of(const CountList& counts) const {
     DataUse& use = uses.emplace_back(DataUse{table->origin.name, table->rows});
     if (const Rational total = table->total_count(); weight_ || total != use.rows.used)
       use.total_weight = total;
+    for (const Column& column : table->columns) {
+      if (!column.value_labels.empty() && !cuts_.contains(column.name))
+        use.labels[column.name] = column.value_labels;
+    }
   }
   return uses;
 }

@@ -24,7 +24,8 @@ CutPoints read_cut_points(const Graph& graph, const std::vector<std::string>& te
 struct DataUse {
   std::string name;
   RowTally rows;
-  std::optional<Rational> total_weight;  ///< If rows have weights.
+  std::optional<Rational> total_weight;       ///< If rows have weights.
+  std::map<std::string, ValueLabels> labels;  ///< Of the columns that have any.
 };
 
 /// The data of a problem's known distributions, read as they are needed.

@@ -53,7 +53,7 @@ struct CheckOptions {
 };
 
 struct CountOptions {
-  std::vector<Data> data = option(&data, {"data", "CSV", "The data of the known distribution that names no file"});
+  std::vector<Data> data = option(&data, {"data", "FILE", "The data of the known distribution that names no file"});
   std::optional<std::string> weight = option(&weight, {"weight", "COLUMN", "The column that says how often each row counts; 1 for once each"});
   ReadOptions reading;  ///< For those data, and for the files that `known ... from` names.
   Strings cuts = option(&cuts, {"cut", "AGE=40,60", "Read a column as the number of these cut points that it reaches"});

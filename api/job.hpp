@@ -126,18 +126,21 @@ struct ProblemFile {
 
 struct DataFile {
   // clang-format off
-  std::optional<Data> data = option(&data, {"data", "CSV", "The data, with a column for each variable"});
+  std::optional<Data> data = option(&data, {"data", "FILE", "The data, with a column for each variable"});
   // clang-format on
 };
 
 /// The data of a job that cannot do without.
 struct RequiredData {
   // clang-format off
-  std::optional<Data> data = option(&data, {"data", "CSV", "The data, with a column for each variable", {}, true});
+  std::optional<Data> data = option(&data, {"data", "FILE", "The data, with a column for each variable", {}, true});
   // clang-format on
   ReadOptions reading;
 
-  Data read() const { return data.value().with(reading); }
+  Data read() const {
+    require_tables(reading, {&data.value(), 1});
+    return data->with(reading);
+  }
 };
 
 /// A function, and the options that its parameters bring. Each parameter is a struct of options, a `Problem`,

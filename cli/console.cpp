@@ -8,6 +8,8 @@
 #include <system_error>
 
 #include <docalc/base/error.hpp>
+#include <docalc/base/interrupt.hpp>
+#include <docalc/data/engines.hpp>
 #include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -16,17 +18,27 @@ namespace docalc::cli {
 namespace {
 
 std::atomic<const char*> draft_to_remove = nullptr;
+std::atomic<int> pending_signal = 0;
 std::atomic<bool> progress_shown = false;
 
 void remove_draft() {
   if (const char* const draft = draft_to_remove) unlink(draft);
 }
 
-extern "C" void remove_draft_and_stop(int signal) {
+void stop_by(int signal) {
   remove_draft();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
+
+/// A server that works for the program must be told first, unless the user asks twice.
+extern "C" void remove_draft_and_stop(int signal) {
+  const bool can_wait = signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
+  if (!can_wait || !RemoteWork::is_running() || pending_signal.exchange(signal) != 0) stop_by(signal);
+}
+
+/// No catch in the library knows this type.
+struct Stopped {};
 
 void clear_progress() {
   if (progress_shown.exchange(false)) std::fputs("\r\x1b[K", stderr);
@@ -40,14 +52,14 @@ void clear_progress() {
 }  // namespace
 
 Console::Console(const std::optional<std::string>& file, const std::string& colour) {
+  sigset_t stops;
+  sigemptyset(&stops);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGABRT}) {
+    sigaddset(&stops, signal);
+    if (std::signal(signal, remove_draft_and_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
   if (file && *file != "-" && *file != "/dev/stdout") {
     // No signal may come between the making of the draft and the handler's knowing of it.
-    sigset_t stops;
-    sigemptyset(&stops);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGABRT}) {
-      sigaddset(&stops, signal);
-      if (std::signal(signal, remove_draft_and_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
-    }
     sigprocmask(SIG_BLOCK, &stops, nullptr);
     draft_to_remove = file_.emplace(*file).draft().c_str();
     sigprocmask(SIG_UNBLOCK, &stops, nullptr);
@@ -88,8 +100,16 @@ void Console::progress(std::string_view message) {
 }
 
 Outcome Console::attempt(const std::function<Outcome()>& job) {
+  const InterruptHook hook([] {
+    if (pending_signal != 0) throw Stopped{};
+  });
   try {
-    return job();
+    const Outcome outcome = job();
+    checkpoint();
+    return outcome;
+  } catch (const Stopped&) {
+    stop_by(pending_signal);
+    return Outcome::undecided;
   } catch (const Error& error) {
     note(error);
     return dynamic_cast<const Undecided*>(&error) != nullptr ? Outcome::undecided : Outcome::bad_input;

@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <docalc/base/rational.hpp>
 #include <docalc/base/text.hpp>
+#include <docalc/data/engines.hpp>
 #include <fmt/format.h>
 #include <gmp.h>
 
@@ -118,6 +119,7 @@ Outcome run_program(int argc, char** argv) {
 Outcome guarded(int argc, char** argv) try {
   mp_set_memory_functions([](std::size_t size) { return resized(nullptr, 0, size); }, resized, nullptr);
   spell_options_with(flag_spelling);
+  sql_log() = [](std::string_view statement) { Console::note(statement); };
   return Console::attempt([&] { return run_program(argc, argv); });
 } catch (const std::system_error& error) {
   // That is how a thread fails to start.

@@ -1,1 +1,25 @@
-docalc_layer(data USES base PRIVATE FastFloat::fast_float csv)
+docalc_layer(data USES base PRIVATE FastFloat::fast_float csv nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+# The libraries behind sources/ are loaded when a job needs them, so the build takes only their headers.
+target_compile_definitions(docalc_data PRIVATE DOCALC_SOURCES=$<BOOL:${DOCALC_SOURCES}>)
+if(DOCALC_SOURCES)
+  foreach(header curl/curl.h expat.h libpq-fe.h readstat.h zip.h zlib.h)
+    string(MAKE_C_IDENTIFIER ${header}_folder folder)
+    find_path(${folder} ${header} PATH_SUFFIXES postgresql REQUIRED)
+    target_include_directories(docalc_data SYSTEM PRIVATE ${${folder}})
+  endforeach()
+else()
+  file(GLOB left_out sources/*.cpp)
+  set_source_files_properties(${left_out} PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
+# scripts/install-duckdb puts it there. sources/duckdb.cpp has the places where it is looked for.
+set(duckdb ${PROJECT_SOURCE_DIR}/build-duckdb)
+if(DOCALC_SOURCES AND EXISTS ${duckdb}/libduckdb.so)
+  file(CREATE_LINK ${duckdb}/libduckdb.so ${PROJECT_BINARY_DIR}/libduckdb.so SYMBOLIC)
+  if(SKBUILD)
+    install(DIRECTORY ${duckdb}/ DESTINATION ${SKBUILD_DATA_DIR}/lib/docalc COMPONENT python)
+  else()
+    install(DIRECTORY ${duckdb}/ DESTINATION lib/docalc COMPONENT program)
+  endif()
+endif()

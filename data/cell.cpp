@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <map>
 #include <set>
@@ -138,6 +140,13 @@ bool are_truth_values(std::span<const std::string> texts) {
     return number == 0 || number == 1;
   };
   return std::ranges::all_of(texts, is_bit) && !initials_would_merge(texts);
+}
+
+double as_written(float number) {
+  if (!std::isfinite(number) || (std::abs(number) < 0x1p24F && number == std::floor(number))) return number;
+  std::array<char, 32> digits;
+  return plain_number_or_nan(
+      {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr});
 }
 
 std::string number_text(double number) { return fmt::format("{}", number); }

@@ -43,6 +43,8 @@ bool initials_would_merge(std::span<const std::string> texts);
 bool are_truth_values(std::span<const std::string> texts);
 /// The shortest text that reads back as the number: 1 for 1.0.
 std::string number_text(double number);
+/// The double that a CSV file would have for a number of single precision: 0.1, and not 0.10000000149.
+double as_written(float number);
 
 /// While a column is read, a cell is a double: a number, or a NaN that is missing or carries a label's index.
 inline constexpr std::uint64_t label_mark = 0x7FF8'0000'0000'0000ULL;

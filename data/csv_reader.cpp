@@ -139,7 +139,10 @@ Opening read_header(const ByteStream& stream, const ColumnRequest& request) {
     more = read_more(stream, text);
   if (text.starts_with("\uFEFF")) text.erase(0, std::string_view("\uFEFF").size());
   if (text.substr(0, text.find('\n')).find('\0') != std::string::npos) {
-    throw InputError(origin.name + " is not UTF-8 text", encoding_help());
+    throw InputError(origin.name + " is not UTF-8 text",
+                     encoding_help() +
+                         " Other formats are known by their suffixes: .dta, .sav, .sas7bdat, .xpt, .xlsx, "
+                         ".gz and .parquet.");
   }
   CsvLayout layout = find_layout(
       origin, std::string_view(text).substr(0, more ? text.find_last_of("\r\n") + 1 : text.size()), request);

@@ -107,4 +107,9 @@ std::optional<GroupMoments> Data::moments(const ColumnRequest& request, std::siz
   return found;
 }
 
+void require_tables(const ReadOptions& options, std::span<const Data> data) {
+  if (!options.table || std::ranges::any_of(data, &Data::has_tables)) return;
+  throw InputError(with_options("`table` is for a workbook, or for a database whose address names no table"));
+}
+
 }  // namespace docalc

@@ -36,13 +36,11 @@ struct RowSample {
 /// All that means, covariances and counts can tell of some columns. The rows of a group have the same values
 /// in the columns that have few, and the same gaps in the others, which are the measures.
 struct GroupMoments {
-  struct Group {
-    std::vector<double> means;    ///< Of each measure; NaN for one that these rows lack.
-    std::vector<double> scatter;  ///< The sums of products about those means, as a square matrix.
-  };
-  Table table;                        ///< A row for each group, with its count. A measure is 0, or missing.
+  Table table;                        ///< A row for each group, with its count and the mean of each measure.
   std::vector<std::size_t> measures;  ///< Their positions among the columns.
-  std::vector<Group> groups;
+  /// For each group, the square matrix of the sums of products about its means. A measure that it lacks has
+  /// zeros.
+  std::vector<std::vector<double>> scatters;
 };
 
 class DataSource;
@@ -92,5 +90,8 @@ class Data {
   std::shared_ptr<DataSource> source_;
   ReadOptions options_;
 };
+
+/// Throws InputError if the options name a table, and none of these data has any.
+void require_tables(const ReadOptions& options, std::span<const Data> data);
 
 }  // namespace docalc

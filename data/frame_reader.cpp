@@ -38,7 +38,7 @@ class FrameSource final : public TypedSource {
   }
 
   void read(const ReadOptions& options, RowSink& sink) override {
-    const Origin origin = this->origin();
+    const Origin origin = this->origin(options);
     const Selection selection = select(options, sink.request());
     const std::size_t rows = selection.fields.empty() ? 0 : length(frame_.columns[selection.fields.front()]);
     sink.open(origin, selection, rows);

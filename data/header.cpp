@@ -280,6 +280,11 @@ Selection select_columns(const Origin& origin, std::span<const std::string> head
   return selection;
 }
 
+std::optional<std::size_t> find_column(const Origin& origin, std::span<const std::string> headings,
+                                       const std::string& name) {
+  return Headings(origin, headings, {.names = {name}}).find(name);
+}
+
 CsvLayout find_layout(const Origin& origin, std::string_view start_of_file, const ColumnRequest& request) {
   const bool by_names = !request.names.empty() || !request.optional_names.empty();
   std::optional<Line> header = by_names ? header_by_names(origin, start_of_file, request) : std::nullopt;

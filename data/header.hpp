@@ -23,6 +23,10 @@ struct Selection {
 Selection select_columns(const Origin& origin, std::span<const std::string> headings,
                          const ColumnRequest& request);
 
+/// The position of that heading, if there is one.
+std::optional<std::size_t> find_column(const Origin& origin, std::span<const std::string> headings,
+                                       const std::string& name);
+
 /// How a CSV file is laid out.
 struct CsvLayout {
   char separator = ',';

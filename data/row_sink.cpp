@@ -41,6 +41,10 @@ void Batch::copy_bits(std::size_t row, Bits& bits) const {
     bits[column] = std::bit_cast<std::uint64_t>(cells[column][row]);
 }
 
+void refuse_change(const Origin& origin) {
+  throw InputError(origin.name + " changed while it was read", "Try again, or work on a copy.");
+}
+
 void RowSink::open(const Origin& origin, const Selection& selection, std::size_t expected_rows) {
   if (selection.names.size() == (request_.weight ? 1 : 0)) throw InputError(origin.name + " has no columns");
   blank_ = {origin, request_.weight};

@@ -48,6 +48,9 @@ struct Batch {
   void copy_bits(std::size_t row, Bits& bits) const;
 };
 
+/// For data that differ between two readings.
+[[noreturn]] void refuse_change(const Origin& origin);
+
 /// Joins batches in their order. All of it throws InputError.
 class RowSink {
  public:
@@ -57,6 +60,7 @@ class RowSink {
   RowSink& operator=(const RowSink&) = delete;
 
   const ColumnRequest& request() const { return request_; }
+  virtual bool keeps_every_row() const { return false; }
   /// A reader calls this first, and `close` last. `expected_rows` is a guess.
   void open(const Origin& origin, const Selection& selection, std::size_t expected_rows = 0);
   /// Offers an array of all the column's cells, so that they need no copy.
@@ -104,6 +108,7 @@ class RowSink {
 class AllRows final : public RowSink {
  public:
   using RowSink::RowSink;
+  bool keeps_every_row() const override { return true; }
   void lend(std::size_t column, const Column& array) override { borrowed_[column] = array; }
   Table table();
 

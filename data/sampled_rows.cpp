@@ -88,7 +88,7 @@ void SampledRows::stream_rest(const std::function<void()>& read_again,
   }
   use_ = &use;
   read_again();
-  if (rows_ != population_ || !unmatched_.empty()) refuse_change();
+  if (rows_ != population_ || !unmatched_.empty()) refuse_change(all_.origin);
   hand_over();
 }
 
@@ -113,13 +113,9 @@ void SampledRows::hand_over() {
     if (std::ranges::all_of(all_.cells[column], [&](double cell) { return coders_[column].knows(cell); }))
       continue;
     all_.readers[column].coder_for({});  // It says why, if the cell is no value at all.
-    refuse_change();
+    refuse_change(all_.origin);
   }
   (*use_)(kept_rows(coders_));
-}
-
-void SampledRows::refuse_change() const {
-  throw InputError(all_.origin.name + " changed while it was read", "Try again, or work on a copy.");
 }
 
 }  // namespace docalc

@@ -42,7 +42,6 @@ class SampledRows final : public RowSink {
   void keep(const Batch& batch, std::size_t row);
   void thin();
   void hand_over();
-  [[noreturn]] void refuse_change() const;
 
   Plan plan_;
   std::size_t population_ = 0;

@@ -67,10 +67,10 @@ class TypedSource : public DataSource {
 
  protected:
   virtual std::vector<std::string> headings(const ReadOptions& options) = 0;
-  virtual Origin origin() const { return {name(), Origin::Places::rows}; }
+  virtual Origin origin(const ReadOptions& /*options*/) { return {name(), Origin::Places::rows}; }
   Selection select(const ReadOptions& options, const ColumnRequest& request) {
     const std::vector<std::string> all = headings(options);
-    return select_columns(origin(), all, request);
+    return select_columns(origin(options), all, request);
   }
 };
 

@@ -147,6 +147,13 @@ std::optional<double> labelled_number(const ValueLabels& labels, std::string_vie
   return std::next(labels.begin(), static_cast<std::ptrdiff_t>(*found))->first;
 }
 
+std::string legend_of(const ValueLabels& labels) {
+  std::vector<std::string> parts;
+  for (const auto& [code, label] : labels)
+    parts.push_back(fmt::format("{} is {}", number_text(code), shown_cell(label)));
+  return listed(parts);
+}
+
 std::optional<std::size_t> find_level(std::span<const std::string> levels, std::string_view text) {
   const std::string tidy = tidied(text);
   if (const auto same = std::ranges::find(levels, tidy); same != levels.end()) return same - levels.begin();

@@ -73,6 +73,9 @@ std::optional<std::size_t> find_level(std::span<const std::string> levels, std::
 /// The one number that has this label. A text that is itself a number is never taken for a label.
 std::optional<double> labelled_number(const ValueLabels& labels, std::string_view text);
 
+/// 1 is "low" and 2 is "high"
+std::string legend_of(const ValueLabels& labels);
+
 /// The line of each row. A run of consecutive lines takes the memory of one.
 class Lines {
  public:

@@ -14,6 +14,10 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/docalc/${module} ${package}/${module} SYMBOLIC)
 endforeach()
 
+if(EXISTS ${PROJECT_BINARY_DIR}/libduckdb.so)
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/libduckdb.so ${package}/libduckdb.so SYMBOLIC)
+endif()
+
 add_custom_command(TARGET _core POST_BUILD
   COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/write_jobs.py ${package}
   BYPRODUCTS ${package}/_jobs.py ${package}/graph.py)

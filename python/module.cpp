@@ -5,7 +5,9 @@
 #include <docalc/base/error.hpp>
 #include <docalc/base/files.hpp>
 #include <docalc/base/interrupt.hpp>
+#include <docalc/data/arrow.hpp>
 #include <docalc/data/cell.hpp>
+#include <docalc/data/engines.hpp>
 #include <docalc/render/latex.hpp>
 #include <docalc/render/style.hpp>
 #include <pybind11/pybind11.h>
@@ -96,6 +98,13 @@ Data data_in_memory(const std::vector<Column>& columns, const std::vector<std::s
   return Data(std::move(frame), categorical);
 }
 
+Data data_of_stream(const py::capsule& capsule) {
+  auto* const stream =
+      static_cast<ArrowArrayStream*>(PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream"));
+  if (stream == nullptr) throw py::error_already_set();
+  return unlocked([&] { return arrow_data(*stream); });
+}
+
 std::string string_of(py::handle object) {
   return py::isinstance<py::bytes>(object) ? object.cast<std::string>() : std::string(py::str(object));
 }
@@ -174,6 +183,10 @@ void write_file(const std::string& path, const std::string& text) {
 
 void bind(py::module_& module) {
   spell_options_with(flag_spelling);
+  sql_log() = [](std::string_view statement) {
+    const py::gil_scoped_acquire lock;
+    py::print(decoded(std::string(statement)), "file"_a = py::module_::import("sys").attr("stderr"));
+  };
   module.attr("version") = DOCALC_VERSION;
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
@@ -187,7 +200,8 @@ void bind(py::module_& module) {
   py::class_<FileOrText>(module, "Document").def(py::init<std::string, std::optional<std::string>>());
   py::class_<Data>(module, "Data")
       .def(py::init<std::string, std::vector<std::string>>())
-      .def(py::init(&data_in_memory));
+      .def(py::init(&data_in_memory))
+      .def(py::init(&data_of_stream));
   py::class_<JobResult>(module, "Report")
       .def("exit_code", [](const JobResult& result) { return static_cast<int>(result.outcome); })
       .def("render", &rendered, "format"_a, "style"_a = py::dict());

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <docalc/base/text.hpp>
+#include <docalc/data/cell.hpp>
 #include <docalc/render/values.hpp>
 #include <docalc/symbolic/print.hpp>
 #include <fmt/format.h>
@@ -69,6 +70,7 @@ void tell_data(Page& page, const std::vector<DataUse>& data) {
     const std::string weight =
         use.total_weight ? fmt::format("; they count as {:.12g}", nearest_double(*use.total_weight)) : "";
     page.paragraph({"{}: {}{}.", use.name, use.rows.summary(), weight});
+    for (const auto& [column, labels] : use.labels) page.paragraph({"In {}, {}.", column, legend_of(labels)});
   }
 }
 
@@ -103,6 +105,9 @@ void add_data_use(Json& object, const std::vector<DataUse>& data) {
     file["rows_used"] = use.rows.used;
     file["rows_dropped"] = use.rows.dropped;
     for (const RowTally::Gap& gap : use.rows.missing) file["missing"][gap.column] = gap.rows;
+    for (const auto& [column, labels] : use.labels) {
+      for (const auto& [code, label] : labels) file["labels"][column][number_text(code)] = label;
+    }
     if (use.total_weight) file["total_weight"] = use.total_weight->to_string();
     used += use.rows.used;
     dropped += use.rows.dropped;

@@ -7,6 +7,7 @@
 #include <docalc/base/parallel.hpp>
 #include <docalc/base/text.hpp>
 #include <docalc/graph/independence.hpp>
+#include <docalc/numeric/discovery/condensed.hpp>
 #include <fmt/format.h>
 
 namespace docalc {
@@ -121,17 +122,22 @@ discovery::Numbers numbers_rule(const SamplingOptions& options) {
   return options.numbers == "continuous" ? discovery::Numbers::continuous : discovery::Numbers::levels;
 }
 
-Table sampled_rows(const Data& data, const ColumnRequest& request, bool complete) {
-  if (complete) return data.table(request);
-  Table table = data.rows(request);
+Table sampled_rows(const Data& data, const ColumnRequest& request, const SamplingOptions& options,
+                   Needed needed) {
+  const bool are_levels = numbers_rule(options) == discovery::Numbers::levels;
+  std::optional<GroupMoments> moments;
+  if (needed == Needed::moments)
+    moments = data.moments(request, are_levels ? discovery::Sample::most_levels : Column::most_discrete);
+  Table table = moments ? discovery::condensed(*std::move(moments)) : data.rows(request);
+  if (options.complete_cases || needed == Needed::complete_rows) return complete_rows(std::move(table));
   std::vector<std::string> names;
   for (const Column& column : table.columns) names.push_back(column.name);
   tally_blanks(table, names);
   for (const auto& [name, rows] : table.rows.blanks) {
-    if (table.size() - rows < discovery::Sample::least_rows)
+    if (table.rows.used - rows < discovery::Sample::least_rows)
       throw InputError(
           fmt::format("{} has too few complete rows to test anything: column {} has {}", table.origin.name,
-                      printable(name), counted(table.size() - rows, "value", "values")),
+                      printable(name), counted(table.rows.used - rows, "value", "values")),
           fmt::format("It takes at least {}.", discovery::Sample::least_rows));
   }
   return table;
@@ -158,7 +164,7 @@ GraphTestResult test_graph(const Problem& problem, const Data& data, const Graph
     throw InputError("the graph has fewer than two observed variables, so there is nothing to test");
   return test_graph_on(
       graph, problem.knowledge.recording,
-      sampled_rows(data, {.optional_names = names, .threads = options.threads}, options.complete_cases),
+      sampled_rows(data, {.optional_names = names, .threads = options.threads}, options, Needed::moments),
       options);
 }
 

@@ -9,8 +9,12 @@ namespace docalc {
 
 /// Which columns of numbers are categories.
 discovery::Numbers numbers_rule(const SamplingOptions& options);
-/// The rows that are used: all, unless only `complete` ones are wanted. Throws InputError.
-Table sampled_rows(const Data& data, const ColumnRequest& request, bool complete);
+/// What a method needs of the data.
+enum class Needed : std::uint8_t { moments, rows, complete_rows };
+/// The rows that are used. Where an engine can give the moments, a few made-up ones stand for them. Throws
+/// InputError.
+Table sampled_rows(const Data& data, const ColumnRequest& request, const SamplingOptions& options,
+                   Needed needed);
 /// Sentences on how the sample's columns are tested for independence.
 std::string test_statement(const discovery::Sample& sample);
 

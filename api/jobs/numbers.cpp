@@ -66,6 +66,7 @@ std::vector<Job> numbers_jobs() {
                         "--data study.csv --method icp --target Stroke --environment Hospital"},
            .work = discover_job,
            .leading = {"data"},
+           .without = {"allow"},
            .formats = reports_and({Format::dagitty, Format::dot, Format::svg, Format::tikz}),
            .result = "Diagram"}};
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include <docalc/numeric/discovery/contingency.hpp>
@@ -77,18 +78,25 @@ double Strata::concentration() const {
   return sum;
 }
 
-Contingency::Contingency(std::size_t units) : logs_(units + 1), log_factorials_(units + 1) {
-  for (std::size_t count = 1; count <= units; ++count) logs_[count] = std::log(real(count));
+Contingency::Contingency(std::size_t units)
+    : logs_(std::min(units, std::size_t{1} << 20U) + 1), log_factorials_(logs_.size()) {
+  for (std::size_t count = 1; count < logs_.size(); ++count) logs_[count] = std::log(real(count));
   std::partial_sum(logs_.begin(), logs_.end(), log_factorials_.begin());
+}
+
+double Contingency::log_choose(std::size_t n, std::size_t k) const {
+  const auto log_factorial = [&](std::size_t count) {
+    if (count < logs_.size()) return log_factorials_[count];
+    const double x = real(count);  // Stirling's series.
+    return x * (std::log(x) - 1) + std::log(2 * std::numbers::pi * x) / 2 + 1 / (12 * x);
+  };
+  return log_factorial(n) - log_factorial(k) - log_factorial(n - k);
 }
 
 // Given the margins, each cell is hypergeometric.
 double Contingency::expected_g_squared(std::span<const std::size_t> rows,
                                        std::span<const std::size_t> columns, std::size_t total) const {
   constexpr double large_count = 10;
-  const auto choose = [&](std::size_t n, std::size_t k) {
-    return log_factorials_[n] - log_factorials_[k] - log_factorials_[n - k];
-  };
   double sum = 0;
   for (const std::size_t row : rows) {
     for (const std::size_t column : columns) {
@@ -100,9 +108,9 @@ double Contingency::expected_g_squared(std::span<const std::size_t> rows,
       }
       const std::size_t most = std::min({row, column, static_cast<std::size_t>(3 * mean) + 8});
       for (std::size_t count = std::max(row + column, total + 1) - total; count <= most; ++count) {
-        const double chance =
-            std::exp(choose(row, count) + choose(total - row, column - count) - choose(total, column));
-        sum += 2 * chance * real(count) * (logs_[count] + logs_[total] - logs_[row] - logs_[column]);
+        const double chance = std::exp(log_choose(row, count) + log_choose(total - row, column - count) -
+                                       log_choose(total, column));
+        sum += 2 * chance * real(count) * (log_of(count) + log_of(total) - log_of(row) - log_of(column));
       }
     }
   }
@@ -121,12 +129,12 @@ Association Contingency::association(const Variable& a, const Variable& b, const
         const std::size_t count = table[i * b.levels + j];
         rows[i] += count;
         columns[j] += count;
-        found.g_squared += 2 * real(count) * (logs_[count] + logs_[total]);
+        found.g_squared += 2 * real(count) * (log_of(count) + log_of(total));
       }
     }
     for (std::vector<std::size_t>* const margin : {&rows, &columns}) {
       std::erase(*margin, 0);
-      for (const std::size_t count : *margin) found.g_squared -= 2 * real(count) * logs_[count];
+      for (const std::size_t count : *margin) found.g_squared -= 2 * real(count) * log_of(count);
     }
     if (rows.size() > 1 && columns.size() > 1) found.freedom += expected_g_squared(rows, columns, total);
   });

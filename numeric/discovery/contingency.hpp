@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -33,7 +34,7 @@ struct Association {
   double cramers_v = 0;
 };
 
-/// Holds the logarithms that tables of up to this many units need.
+/// Holds the logarithms that tables of up to this many units need, or the first million of them.
 class Contingency {
  public:
   explicit Contingency(std::size_t units);
@@ -41,6 +42,10 @@ class Contingency {
   Association association(const Variable& a, const Variable& b, const Strata& strata) const;
 
  private:
+  double log_of(std::size_t count) const {
+    return count < logs_.size() ? logs_[count] : std::log(real(count));
+  }
+  double log_choose(std::size_t n, std::size_t k) const;
   double expected_g_squared(std::span<const std::size_t> rows, std::span<const std::size_t> columns,
                             std::size_t total) const;
 

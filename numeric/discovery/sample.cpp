@@ -48,9 +48,14 @@ Sample Sample::of(const Table& table, Numbers numbers) {
                                  table.rows.summary()),
                      fmt::format("It takes at least {}.", least_rows));
   }
+  if (sample.units() > most_units) {
+    throw InputError(
+        fmt::format("{} has more than the limit of {} rows for a test", table.origin.name, most_units));
+  }
   std::size_t width = 0;
   for (const Column& column : table.columns) {
-    const std::vector<double> distinct = column.distinct(most_levels);
+    const std::vector<double> distinct =
+        column.is_condensed ? std::vector<double>() : column.distinct(most_levels);
     if (distinct.size() == 1) sample.constant.push_back(column.name);
     if (distinct.size() != 1)
       width += sample.variables.emplace_back(variable_of(column, distinct, numbers)).width();

@@ -34,6 +34,7 @@ struct Variable {
 /// order of their names. So nothing depends on the order of a file's columns.
 struct Sample {
   static constexpr std::size_t least_rows = 10;
+  static constexpr std::uint32_t most_units = 4'000'000'000;
   static constexpr std::size_t most_levels = 100;
   static constexpr std::size_t most_columns = 5000;  ///< Counting indicators.
 

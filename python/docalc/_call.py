@@ -51,6 +51,9 @@ def strings(parameter: SimpleNamespace, given: Any) -> list[str]:
 def data_set(given: Any) -> _core.Data:
     if isinstance(given, str | bytes | os.PathLike):
         return _core.Data(path_of(given), [])
+    # pandas has a stream too, but it needs pyarrow and would hide the index.
+    if hasattr(given, "__arrow_c_stream__") and not hasattr(type(given), "items"):
+        return _core.Data(given.__arrow_c_stream__())
     return _core.Data(*columns_of(given))
 
 

@@ -21,7 +21,11 @@ class Frame(Protocol):
     def items(self) -> Iterable[tuple[Any, Any]]: ...
 
 
-Data: TypeAlias = str | os.PathLike[str] | Frame | Sample
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self) -> object: ...
+
+
+Data: TypeAlias = str | os.PathLike[str] | Frame | ArrowStream | Sample
 
 
 def can_be_lent(values: Any) -> bool:
@@ -119,7 +123,7 @@ def columns_of(frame: Any) -> tuple[list[tuple[str, Any, list[str]]], list[str]]
     if isinstance(frame, Sample):
         frame = frame.columns
     if not hasattr(frame, "items"):
-        raise TypeError(f"data are a path, a data frame or a mapping of arrays, not a {type(frame).__name__}")
+        raise TypeError(f"data are a path, a data frame, an Arrow stream or a mapping of arrays, not a {type(frame).__name__}")
     if hasattr(getattr(frame, "index", None), "dtype"):
         refuse_totals(frame.index)
     columns, categorical = [], []

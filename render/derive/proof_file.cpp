@@ -4,6 +4,7 @@
 #include <docalc/base/error.hpp>
 #include <docalc/base/option.hpp>
 #include <docalc/base/text.hpp>
+#include <docalc/data/address.hpp>
 #include <docalc/numeric/exact/number.hpp>
 #include <docalc/numeric/exact/values.hpp>
 #include <docalc/render/derive/derive.hpp>
@@ -93,7 +94,7 @@ std::string premises_text(const Problem& problem) {
   for (std::size_t i = 0; i < knowledge.distributions.size(); ++i) {
     text += "known " +
             (knowledge.has_gaps(i) ? "observed" : to_text(graph, Term::of(knowledge.distributions[i])));
-    text += data_files[i] ? fmt::format(" from {}\n", in_quotes(*data_files[i])) : "\n";
+    text += data_files[i] ? fmt::format(" from {}\n", in_quotes(shown_location(*data_files[i]))) : "\n";
   }
   return knowledge.experiments ? text + "known experiments\n" : text;
 }

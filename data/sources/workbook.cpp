@@ -1,0 +1,237 @@
+#include <algorithm>
+#include <charconv>
+
+#include <docalc/base/option.hpp>
+#include <docalc/base/text.hpp>
+#include <docalc/data/sources/sources.hpp>
+#include <docalc/data/sources/zipped_xml.hpp>
+#include <fmt/format.h>
+
+// A sheet has titles, notes and totals as a CSV file has, so it is written as one and read as one.
+namespace docalc {
+namespace {
+
+using Element = ZippedXml::Element;
+
+constexpr std::size_t most_sheet_rows = 1'048'576;
+constexpr std::size_t most_sheet_columns = 16'384;
+constexpr std::size_t most_sheet_bytes = std::size_t{1} << 30U;
+
+struct Link {
+  std::string type;
+  std::string part;
+};
+
+/// The parts that one part refers to, by their ids.
+std::map<std::string, Link> links_of(const ZippedXml& book, const std::filesystem::path& part) {
+  std::map<std::string, Link> links;
+  const auto start = [&](const Element& element) {
+    if (element.name != "Relationship") return;
+    const std::string_view type = element["Type"];
+    const std::filesystem::path target = (part.parent_path() / element["Target"]).lexically_normal();
+    links[std::string(element["Id"])] = {std::string(type.substr(type.rfind('/') + 1)),
+                                         target.relative_path().string()};
+  };
+  book.read((part.parent_path() / "_rels" / part.filename()).string() + ".rels", {start});
+  return links;
+}
+
+std::optional<std::string> part_of_type(const std::map<std::string, Link>& links, std::string_view type) {
+  const auto found = std::ranges::find_if(links, [&](const auto& link) { return link.second.type == type; });
+  return found == links.end() ? std::nullopt : std::optional(found->second.part);
+}
+
+std::optional<std::size_t> index_in(std::string_view digits) {
+  std::size_t index = 0;
+  const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), index);
+  return fault == std::errc() && end == digits.data() + digits.size() ? std::optional(index) : std::nullopt;
+}
+
+/// A field between tabs. It has no line break, so that lines are numbered as the sheet's rows are.
+std::string field_of_text(std::string text) {
+  for (std::size_t at = 0; (at = text.find("_x000D_", at)) != std::string::npos;) text.replace(at, 7, " ");
+  std::ranges::replace_if(text, [](char byte) { return byte == '\t' || byte == '\n' || byte == '\r'; }, ' ');
+  if (text.find('"') == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char byte : text) quoted.append(byte == '"' ? 2 : 1, byte);
+  return quoted + '"';
+}
+
+/// Joins the runs of a text, without the readings that Japanese texts carry.
+struct RichText {
+  std::string text;
+  bool is_reading = false;
+
+  void start(std::string_view name) { is_reading = is_reading || name == "rPh"; }
+  void end(std::string_view name, const std::string& run) {
+    if (name == "rPh") is_reading = false;
+    if (name == "t" && !is_reading) text += run;
+  }
+};
+
+class SheetWriter {
+ public:
+  SheetWriter(const ZippedXml& book, std::string name) : book_(book), name_(std::move(name)) {}
+
+  void read_shared_texts(const std::string& part) {
+    const auto end = [&](std::string_view name, const std::string& run) {
+      rich_.end(name, run);
+      spend(name == "t" ? run.size() : name == "si" ? sizeof(std::string) : 0);
+      if (name == "si") shared_.push_back(field_of_text(std::exchange(rich_.text, {})));
+    };
+    book_.read(part, {[&](const Element& element) { rich_.start(element.name); }, end});
+  }
+
+  std::string text_of(const std::string& part) {
+    book_.read(part, {[&](const Element& element) { start(element); },
+                      [&](std::string_view name, const std::string& text) { end(name, text); }});
+    spend(rows_.size() * width_);
+    std::string text;
+    for (auto& [line, fields] : rows_) {
+      if (fields > 0) text.append(std::exchange(line, {})).append(width_ - fields, '\t');
+      text += '\n';
+    }
+    return text;
+  }
+
+ private:
+  void spend(std::size_t bytes) {
+    if ((bytes_ += bytes) > most_sheet_bytes)
+      throw InputError(fmt::format("{} holds more than the limit of {} MB", name_, most_sheet_bytes >> 20U));
+  }
+
+  void start(const Element& element) {
+    rich_.start(element.name);
+    if (element.name == "row") {
+      row_ = element["r"].empty() ? row_ + 1 : index_in(element["r"]).value_or(0);
+      if (row_ <= rows_.size() || row_ > most_sheet_rows) book_.refuse("its rows are out of order");
+      column_ = 0;
+    } else if (element.name == "c") {
+      std::size_t stated = 0;
+      for (const char letter : element["r"].substr(0, 4))
+        stated = letter < 'A' ? stated : stated * 26 + letter - 'A' + 1;
+      if (row_ == 0 || (stated != 0 && stated <= column_)) book_.refuse("its cells are out of order");
+      column_ = stated == 0 ? column_ + 1 : stated;
+      if (column_ > most_sheet_columns) book_.refuse("it has too many columns");
+      type_ = element["t"];
+      value_.clear();
+      has_formula_ = false;
+    }
+  }
+
+  void end(std::string_view name, const std::string& text) {
+    rich_.end(name, text);
+    if (name == "t") spend(text.size());
+    if (name == "v") value_ = text;
+    if (name == "f") has_formula_ = true;
+    if (name != "c") return;
+    const std::string cell = field();
+    if (cell.empty()) return;
+    if (rows_.size() < row_) rows_.resize(row_);
+    auto& [line, fields] = rows_.back();
+    if (column_ <= fields) book_.refuse("its cells are out of order");
+    spend(cell.size());
+    line.append(column_ - std::max<std::size_t>(fields, 1), '\t').append(cell);
+    spend(column_ - std::exchange(fields, column_));
+    width_ = std::max(width_, column_);
+  }
+
+  std::string field() {
+    if (type_ == "inlineStr") return field_of_text(std::exchange(rich_.text, {}));
+    // A program may write a formula without its value. That is no missing value.
+    if (value_.empty()) return has_formula_ && type_ != "str" ? "#NOT_CALCULATED!" : "";
+    if (type_ == "b") return value_ == "0" || value_ == "false" ? "FALSE" : "TRUE";
+    if (type_ == "s") {
+      const std::size_t index = index_in(value_).value_or(SIZE_MAX);
+      if (index >= shared_.size()) book_.refuse("a cell refers to a text that is not there");
+      return shared_[index];
+    }
+    const std::optional<double> number = type_.empty() || type_ == "n" ? plain_number(value_) : std::nullopt;
+    if (!number) return field_of_text(value_);
+    const std::string digits = number_text(*number);
+    return could_be_thousands(digits) ? digits + '0' : digits;
+  }
+
+  const ZippedXml& book_;
+  std::string name_;
+  std::vector<std::string> shared_;
+  std::vector<std::pair<std::string, std::size_t>> rows_;  ///< The text of each, and its number of fields.
+  std::size_t width_ = 0;
+  std::size_t bytes_ = 0;
+  std::size_t row_ = 0;
+  std::size_t column_ = 0;
+  std::string type_;
+  std::string value_;
+  bool has_formula_ = false;
+  RichText rich_;
+};
+
+bool has_values(const ZippedXml& book, const std::string& part) {
+  bool found = false;
+  const auto start = [&](const Element& element) {
+    found = found || element.name == "v" || element.name == "is";
+  };
+  book.read(part, {.start = start, .has_enough = [&] { return found; }});
+  return found;
+}
+
+class Workbook final : public TextSource {
+ public:
+  explicit Workbook(std::filesystem::path path) : path_(std::move(path)) {}
+
+  std::string name() const override { return path_.string(); }
+  bool has_tables() const override { return true; }
+
+ private:
+  ByteStream text(const ReadOptions& options) override { return bytes(options); }
+
+  ByteStream bytes(const ReadOptions& options) override {
+    auto found = sheets_.find(options.table);
+    if (found == sheets_.end()) found = sheets_.emplace(options.table, sheet_text(options.table)).first;
+    const auto read = [rest = std::string_view(found->second)](std::span<char> buffer) mutable {
+      const std::size_t count = rest.copy(buffer.data(), buffer.size());
+      rest.remove_prefix(count);
+      return count;
+    };
+    return {name(), read, found->second.size()};
+  }
+
+  std::string sheet_text(const std::optional<std::string>& wanted) const {
+    const ZippedXml book(path_);
+    const std::optional<std::string> main = part_of_type(links_of(book, ""), "officeDocument");
+    if (!main) book.refuse("it holds no document");
+    std::map<std::string, Link> links = links_of(book, *main);
+    std::vector<std::string> names;
+    std::vector<std::string> parts;
+    book.read(*main, {[&](const Element& element) {
+      const Link* const link = element.name == "sheet" ? &links[std::string(element["id"])] : nullptr;
+      if (link == nullptr || link->type != "worksheet" || !has_values(book, link->part)) return;
+      names.emplace_back(element["name"]);
+      parts.push_back(link->part);
+    }});
+    if (names.empty()) throw InputError(name() + " has no sheet with values");
+    const std::optional<std::size_t> chosen = wanted              ? find_level(names, *wanted)
+                                              : names.size() == 1 ? std::optional<std::size_t>(0)
+                                                                  : std::nullopt;
+    if (!chosen) {
+      std::ranges::transform(names, names.begin(), shown_cell);
+      throw InputError(wanted ? fmt::format("{} has no sheet {} with values", name(), shown_cell(*wanted))
+                              : name() + " has several sheets",
+                       with_options("Choose one with `table`: ") + listed(names) + '.');
+    }
+    SheetWriter writer(book, name());
+    if (const auto shared = part_of_type(links, "sharedStrings")) writer.read_shared_texts(*shared);
+    return writer.text_of(parts[*chosen]);
+  }
+
+  std::filesystem::path path_;
+  std::map<std::optional<std::string>, std::string> sheets_;
+};
+
+}  // namespace
+
+std::shared_ptr<DataSource> workbook_source(const std::filesystem::path& path) {
+  return std::make_shared<Workbook>(path);
+}
+
+}  // namespace docalc
