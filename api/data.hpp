@@ -1,4 +1,5 @@
 #pragma once
 
 /// `Data`: a file, or a `Frame` of borrowed arrays.
+#include <docalc/data/arrow.hpp>
 #include <docalc/data/data.hpp>

@@ -14,7 +14,7 @@ set(CPACK_PACKAGE_CONTACT "The docalc authors")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Loaded only when a picture is drawn or a flexible model is fitted, so the linker does not list them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgvc6, libxgboost0")
+# Loaded only when a picture is drawn, a flexible model is fitted, or such data are read, so the linker does not list them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4, libexpat1, libgvc6, libpq5, libreadstat1, libxgboost0, libzip4, zlib1g")
 set(CPACK_STRIP_FILES ON)
 include(CPack)

@@ -33,6 +33,13 @@ if(DOCALC_TESTS)
   enable_testing()
   add_test(NAME python COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider python/tests
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(python PROPERTIES
+  set(tests python)
+  set(arrow_python ${PROJECT_SOURCE_DIR}/build-tools/bin/python)  # From scripts/test. Debian has no Arrow.
+  if(EXISTS ${arrow_python})
+    add_test(NAME python_arrow COMMAND ${arrow_python} -B -m pytest -q -p no:cacheprovider python/tests/test_arrow.py
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    list(APPEND tests python_arrow)
+  endif()
+  set_tests_properties(${tests} PROPERTIES
     ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};DOCALC=$<TARGET_FILE:docalc>")
 endif()

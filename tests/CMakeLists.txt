@@ -28,9 +28,10 @@ foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
   string(REPLACE "test_" "program_" name ${name})
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
     ENVIRONMENT "DOCALC=$<TARGET_FILE:docalc>;DOCALC_SANITIZED=$<BOOL:${DOCALC_SANITIZE}>")
 endforeach()
+set_tests_properties(program_trino PROPERTIES COST 100)  # The longest goes first.
 
 # The package test builds this example against an installed docalc. Here it only gets its compile command.
 add_library(library_example OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/library/front_door.cpp)

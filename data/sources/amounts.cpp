@@ -52,6 +52,7 @@ std::vector<Amount> checked_amounts(Relation& relation, std::span<const SqlColum
       throw InputError(relation.origin().at(0, names[index]) + ": a value is not a finite number");
     amounts[index].mean = mean;
     amounts[index].has_gaps = count < totals.back();
+    if (!amounts[index].has_gaps) amounts[index].sql = sql_double(columns[index]);
     for (const double code : Tails::usual_codes) {
       if (!is_doubted(index) || code < least || most < code) continue;
       positions[{index, code}] = aggregates.size();

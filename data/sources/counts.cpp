@@ -29,11 +29,12 @@ GroupKey cut_key(const std::string& amount, const std::vector<double>& points) {
 }
 
 /// The engine adds up, as decimals, the weights that lose no digit there. Any other makes a group of its own.
-std::string sum_of_weights(GroupKey& key) {
+std::string sum_of_weights(GroupKey& key, const std::vector<double>& codes) {
   const std::string weight = key.value;
   const bool is_whole = key.column.type == SqlColumn::Type::whole;
-  const std::string is_plain =
+  std::string is_plain =
       is_whole ? weight + " >= 0" : fmt::format("({0} = 0 OR {0} BETWEEN 0.001 AND 1000000000)", weight);
+  for (const double code : codes) is_plain += fmt::format(" AND {} <> {}", weight, sql_number(code));
   key.value = fmt::format("CASE WHEN {} THEN 1 ELSE {} END", is_plain, weight);
   const std::string exact =
       is_whole ? weight : fmt::format("CAST(CAST({} AS VARCHAR) AS DECIMAL(38, 19))", weight);
@@ -77,14 +78,14 @@ void count_rows(const WantedColumns& wanted, DistinctRows& sink) {
         cut_key(checked_amounts(relation, column, {&names[index], 1}, request).front().sql, points->second);
   }
   SqlList aggregates = {"count(*)"};
-  // A weight that is a code for a missing value must not be added.
-  if (request.weight && keys.back().column.is_number() && request.na.empty())
-    aggregates.push_back(sum_of_weights(keys.back()));
+  const std::vector<double> codes = missing_codes(request);
+  if (request.weight && keys.back().column.is_number() && std::ranges::count(codes, 1) == 0)
+    aggregates.push_back(sum_of_weights(keys.back(), codes));
   SqlList values;
   SqlList sent;
   for (const GroupKey& key : keys) {
-    values.push_back(key.value);
     sent.push_back(sql_sent(key.value, key.column.type));
+    values.push_back(sent.back() == key.value ? std::to_string(sent.size()) : key.value);
   }
   const std::string sql = fmt::format("SELECT {}, {} FROM {} GROUP BY {}", sql_list(sent),
                                       sql_list(aggregates), relation.from(), sql_list(values));

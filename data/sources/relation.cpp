@@ -53,17 +53,29 @@ std::string sql_sent(const std::string& value, SqlColumn::Type type) {
   return is_cast ? fmt::format("CAST({} AS VARCHAR)", value) : value;
 }
 
-std::string sql_amount(const SqlColumn& column, const ColumnRequest& request) {
+std::vector<double> missing_codes(const ColumnRequest& request) {
+  std::vector<double> codes;
+  for (const std::string& code : request.na) {
+    if (const auto number = plain_number(tidied(code))) codes.push_back(*number);
+  }
+  return codes;
+}
+
+std::string sql_double(const SqlColumn& column) {
   using Type = SqlColumn::Type;
-  std::string value = sql_name(column);
-  if (column.type == Type::single) value = sql_sent(value, Type::other);  // So 0.1 stays 0.1.
-  if (column.type != Type::floating) value = fmt::format("CAST({} AS DOUBLE PRECISION)", value);
+  // By way of its text, a 0.1 of single precision stays 0.1.
+  const std::string value =
+      column.type == Type::single ? sql_sent(sql_name(column), Type::other) : sql_name(column);
+  return column.type == Type::floating ? value : fmt::format("CAST({} AS DOUBLE PRECISION)", value);
+}
+
+std::string sql_amount(const SqlColumn& column, const ColumnRequest& request) {
+  const std::string value = sql_double(column);
   SqlList tests;
   // Engines disagree on whether NaN equals itself, but for none is it below infinity.
-  if (column.type != Type::whole) tests.push_back(value + " <= CAST('Infinity' AS DOUBLE PRECISION)");
-  for (const std::string& code : request.na) {
-    if (const auto number = plain_number(tidied(code))) tests.push_back(value + " <> " + sql_number(*number));
-  }
+  if (column.type != SqlColumn::Type::whole)
+    tests.push_back(value + " <= CAST('Infinity' AS DOUBLE PRECISION)");
+  for (const double code : missing_codes(request)) tests.push_back(value + " <> " + sql_number(code));
   return tests.empty() ? value : fmt::format("CASE WHEN {} THEN {} END", fmt::join(tests, " AND "), value);
 }
 

@@ -25,7 +25,7 @@ class Relation {
   void run(const std::string& sql, const std::function<void(SqlRow)>& use);
   /// The same for a statement with few rows, which is not sent twice.
   void recall(const std::string& sql, const std::function<void(SqlRow)>& use);
-  /// The aggregates over all rows, or over the first few. NULL is NaN.
+  /// The aggregates over all rows. NULL is NaN.
   std::vector<double> totals(const SqlList& aggregates);
   /// Whether each of the columns is one of numbers, and has more than so many different ones.
   std::vector<bool> have_many(std::span<const SqlColumn> columns, std::size_t most);
@@ -52,7 +52,10 @@ std::string sql_number(double number);
 std::string sql_name(const SqlColumn& column);
 /// The value, in a type that every engine can send.
 std::string sql_sent(const std::string& value, SqlColumn::Type type);
-/// A column of numbers as doubles, with NULL for all that is missing.
+/// The numbers that the request takes for missing.
+std::vector<double> missing_codes(const ColumnRequest& request);
+std::string sql_double(const SqlColumn& column);
+/// The same, with NULL for all that is missing.
 std::string sql_amount(const SqlColumn& column, const ColumnRequest& request);
 
 /// NaN for NULL.

@@ -123,7 +123,9 @@ def columns_of(frame: Any) -> tuple[list[tuple[str, Any, list[str]]], list[str]]
     if isinstance(frame, Sample):
         frame = frame.columns
     if not hasattr(frame, "items"):
-        raise TypeError(f"data are a path, a data frame, an Arrow stream or a mapping of arrays, not a {type(frame).__name__}")
+        raise TypeError(
+            f"data are a path, a data frame, an Arrow stream or a mapping of arrays, not a {type(frame).__name__}"
+        )
     if hasattr(getattr(frame, "index", None), "dtype"):
         refuse_totals(frame.index)
     columns, categorical = [], []

@@ -1,4 +1,4 @@
-"""Graphviz and XGBoost, which are loaded on first use, when they are missing or lack a function."""
+"""The libraries that are loaded on first use, when they are missing or lack a function."""
 
 import os
 import subprocess
@@ -54,6 +54,16 @@ class LibrariesTest(ProgramTest):
                 self.assertIn(f"libxgboost.so.3 has no function {missing}", self.estimate(code=2).stderr)
         self.stub(XGBOOST, XGBOOST_CALLS)
         self.assertIn("has no function XGBoosterBoostOneIter", self.estimate(code=2).stderr)
+
+    def test_a_reader_names_the_package_that_it_lacks(self):
+        for data, library, package in [
+            (self.write("d.dta", ""), "libreadstat.so.1", "libreadstat1"),
+            (self.write("d.gz", ""), "libz.so.1", "zlib1g"),
+            ("postgresql://127.0.0.1:1/none", "libpq.so.5", "libpq5"),
+            ("trino://ann@127.0.0.1:1/none", "libcurl.so.4", "libcurl4"),
+        ]:
+            self.hide([library])
+            self.assertIn(package, self.run_docalc("eval", "q.causal", "--data", data, code=2).stderr)
 
     def test_without_graphviz_a_picture_is_still_drawn(self):
         self.hide(GRAPHVIZ)

@@ -18,6 +18,11 @@ class PackageTest(ProgramTest):
     def check_prefix(self, prefix):
         output = self.call(prefix / "bin/docalc", "derive", prefix / "share/doc/docalc/examples/smoking.causal")
         self.assertIn("front-door formula", output)
+        done = subprocess.run(
+            [prefix / "bin/docalc", "discover", "--data", self.folder / self.write("no.parquet", "")],
+            capture_output=True,
+        )
+        self.assertIn(b"too small to be a Parquet file", done.stderr)
 
     def test_install_and_find_package(self):
         prefix = self.folder / "prefix"
