@@ -75,7 +75,7 @@ class Data {
   /// takes memory. `prepare` sees them before any is dropped.
   Table counts(const ColumnRequest& request = {}, const std::function<void(Table&)>& prepare = {}) const;
   /// The same, but with the rows that lack values. Nothing if a column that is not said to hold categories
-  /// has more than `most_values` numbers.
+  /// has more than `most_values` numbers, or if more than 250,000 rows are distinct.
   std::optional<Table> merged(const ColumnRequest& request, std::size_t most_values) const;
   /// All rows if there are at most `all_up_to`, and otherwise about `size` of them, drawn at random.
   RowSample sample(const ColumnRequest& request, std::size_t all_up_to, std::size_t size,

@@ -159,6 +159,7 @@ void DistinctRows::take(Batch& batch, std::size_t /*expected_rows*/) {
     count.rows += batch.repeats.empty() ? 1 : batch.repeats[row];
     if (batch.weight) count.weight += batch.weights[row];
   }
+  if (most_values_ != SIZE_MAX && counts_.size() > most_rows_of_few_values) throw TooManyValues{};
   if (counts_.size() > most_rows) {
     throw InputError(fmt::format("the data have more than the limit of {} different rows", most_rows),
                      "For continuous variables, use docalc estimate.");

@@ -122,7 +122,9 @@ class AllRows final : public RowSink {
 class DistinctRows final : public RowSink {
  public:
   static constexpr std::size_t most_rows = 5'000'000;
-  /// Thrown for a column that has more than `most_values` numbers, and is not said to hold categories.
+  static constexpr std::size_t most_rows_of_few_values = 250'000;
+  /// Thrown for a column that has more than `most_values` numbers, and is not said to hold categories; and,
+  /// where there is such a limit, for more distinct rows than `most_rows_of_few_values`.
   struct TooManyValues {};
 
   explicit DistinctRows(ColumnRequest request, std::size_t most_values = SIZE_MAX)

@@ -167,7 +167,17 @@ std::optional<std::size_t> find_level(std::span<const std::string> levels, std::
   return std::ranges::find_if(levels, alike) - levels.begin();
 }
 
+Lines Lines::of(std::span<const std::uint32_t> rows) const {
+  std::vector<std::size_t> picked(rows.size());
+  std::ranges::transform(rows, picked.begin(), [&](std::size_t row) { return (*this)[row]; });
+  Lines lines;
+  lines.size_ = rows.size();
+  lines.picked_ = std::make_shared<const std::vector<std::size_t>>(std::move(picked));
+  return lines;
+}
+
 std::size_t Lines::operator[](std::size_t row) const {
+  if (picked_ && row < picked_->size()) return (*picked_)[row];
   const auto after = std::ranges::upper_bound(runs_, std::pair(row, std::size_t{SIZE_MAX}));
   if (after == runs_.begin()) return row + 1;
   const auto [first_row, line] = *std::prev(after);
@@ -210,8 +220,7 @@ void Table::keep(std::span<const std::uint32_t> kept) {
     if (!column->values.empty()) column->assign(gathered(column->values, kept));
   }
   if (!counts.empty()) counts = gathered(counts, kept);
-  const Lines all = std::exchange(lines, {});
-  for (const std::uint32_t row : kept) lines.push_back(all[row]);
+  lines = lines.of(kept);
 }
 
 void Table::merge_equal_rows() {

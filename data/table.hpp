@@ -80,13 +80,16 @@ std::string legend_of(const ValueLabels& labels);
 class Lines {
  public:
   void push_back(std::size_t line) {
-    if (size_ == 0 || line != last_ + 1) runs_.emplace_back(size_, line);
+    if (runs_.empty() || line != last_ + 1) runs_.emplace_back(size_, line);
     last_ = line;
     ++size_;
   }
   std::size_t operator[](std::size_t row) const;
+  /// Those of some rows, in any order. Copies share them.
+  Lines of(std::span<const std::uint32_t> rows) const;
 
  private:
+  std::shared_ptr<const std::vector<std::size_t>> picked_;  ///< They come before the runs.
   std::vector<std::pair<std::size_t, std::size_t>> runs_;  ///< The first row of each, and its line.
   std::size_t size_ = 0;
   std::size_t last_ = 0;
