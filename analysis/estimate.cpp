@@ -45,7 +45,7 @@ Roles roles_in(const Graph& graph, const EstimationPlan& plan, const std::vector
 /// Runs the planned method or, by default, the best that applies.
 std::vector<Measured> measure(const Graph& graph, const EstimationPlan& plan, const SourceSamples& sources,
                               const std::vector<Target>& targets, const EstimateOptions& options,
-                              Estimate& estimate) {
+                              const Rest& rest, Estimate& estimate) {
   std::vector<Expression> queries;
   std::vector<Expression> formulas;
   for (const Target& target : targets) {
@@ -75,7 +75,8 @@ std::vector<Measured> measure(const Graph& graph, const EstimationPlan& plan, co
                             formulas,
                             roles_in(graph, plan, formulas),
                             models,
-                            options.method.has_value()};
+                            options.method.has_value(),
+                            rest};
   if (plan.regimes) return estimate_regimes(estimands, plan.regimes->graph, diagnostics);
   if (models.method != Method::plugin) {
     // Adjustment gives no density, and so refuses the probability of a continuous outcome's value.
@@ -84,6 +85,7 @@ std::vector<Measured> measure(const Graph& graph, const EstimationPlan& plan, co
     }
     if (auto results = estimate_robustly(estimands, diagnostics)) return *std::move(results);
   }
+  if (rest) throw NeedsRows::all();
   if (models.method != Method::plugin && options.method)
     throw InputError("this formula has no doubly robust estimator in these data",
                      with_options("Use `method plugin`."));
@@ -91,11 +93,13 @@ std::vector<Measured> measure(const Graph& graph, const EstimationPlan& plan, co
   return estimate_by_plugin(estimands, options.replicates, diagnostics);
 }
 
-void add_naive_associations(const Sample& sample, Estimate& estimate) {
+void add_naive_associations(const Sample& sample, const std::optional<OtherRows>& others,
+                            Estimate& estimate) {
   std::map<Term, double> known;
   for (EstimateRow& row : estimate.rows) {
     const auto naive = arithmetic<double>(row.query, [&](const Expression& leaf) -> double {
       if (!leaf.is(Expression::Kind::term)) return NAN;
+      if (others) return others->association(leaf.term()).value_or(NAN);
       if (!known.contains(leaf.term()))
         known[leaf.term()] = association(sample, leaf.term(), estimate.method != Method::iv).value_or(NAN);
       return known[leaf.term()];
@@ -170,8 +174,9 @@ void add_assumptions(const Graph& graph, const EstimationPlan& plan, const Sourc
 /// The same, and a refusal also says which numbers were taken for codes.
 std::vector<Measured> measure_or_explain(const Graph& graph, const EstimationPlan& plan,
                                          const SourceSamples& sources, const std::vector<Target>& targets,
-                                         const EstimateOptions& options, Estimate& estimate) try {
-  return measure(graph, plan, sources, targets, options, estimate);
+                                         const EstimateOptions& options, const Rest& rest,
+                                         Estimate& estimate) try {
+  return measure(graph, plan, sources, targets, options, rest, estimate);
 } catch (const Undecided& error) {
   if (sources.rereading().coded.empty()) throw;
   const std::string name = printable(graph.name(sources.rereading().coded.front()));
@@ -193,8 +198,16 @@ void require_sure_divisor(const Graph& graph, const Target& divisor, const Measu
           "For a weak instrument, ask for the ATE with `method iv`, whose interval allows for that."));
 }
 
-Estimate estimate_by(EstimationPlan plan, const Problem& problem, const Query& asked, const KnownData& data,
-                     const EstimateOptions& options) {
+/// It also marks the warnings that come before it reads any row, since those are about the sample.
+Rest rest_of(OtherRows& others, std::vector<std::string>& warnings) {
+  return [&, general = warnings.size()](const std::function<void(const Sample&)>& use) {
+    for (std::string& warning : std::span(warnings).subspan(general)) warning.insert(0, "[In the sample] ");
+    others.stream(use);
+  };
+}
+
+Estimate estimate_holding(Holding& holding, EstimationPlan plan, const Problem& problem, const Query& asked,
+                          const KnownData& data, const EstimateOptions& options) {
   const Graph& graph = problem.graph();
   const Expression& query = asked.asked ? *asked.asked : asked.expression;
   Estimate estimate{.graph = graph,
@@ -204,7 +217,7 @@ Estimate estimate_by(EstimationPlan plan, const Problem& problem, const Query& a
                     .method = plan.models.method,
                     .instruments = plan.instruments};
   if (plan.refusal) return estimate;
-  SourceTables tables = read_tables(problem, plan, data, options);
+  SourceTables tables = read_tables(problem, plan, data, options, holding);
   estimate.spared = plan.models.covariates;
   if (problem.diagram.recording.empty())
     plan = with_gaps_spared(std::move(plan), problem, query, options, tables);
@@ -238,7 +251,17 @@ Estimate estimate_by(EstimationPlan plan, const Problem& problem, const Query& a
                       std::back_inserter(all));
     plan.models.traces_outcomes = targets.headline.has_value();
   }
-  const std::vector<Measured> results = measure_or_explain(graph, plan, sources, all, options, estimate);
+  std::optional<OtherRows> others;
+  Rest rest;
+  if (holding.is_partial()) {
+    estimate.held_rows = holding.held_rows();
+    plan.models.execution.growth =
+        static_cast<double>(holding.all_rows()) / static_cast<double>(holding.held_rows());
+    rest = rest_of(others.emplace(problem, plan, sources, targets, holding), estimate.findings.warnings);
+  }
+  const std::vector<Measured> results =
+      measure_or_explain(graph, plan, sources, all, options, rest, estimate);
+  if (others) estimate.sources.front().rows = others->tally();
   if (targets.divisor) require_sure_divisor(graph, targets.all[*targets.divisor], results[*targets.divisor]);
   for (std::size_t i = 0; i < targets.all.size(); ++i) {
     const Target& target = targets.all[i];
@@ -260,8 +283,37 @@ Estimate estimate_by(EstimationPlan plan, const Problem& problem, const Query& a
     estimate.sensitivity =
         probe->conclude(std::span(results).subspan(targets.all.size()), results.front(), estimate);
   add_assumptions(graph, plan, sources, options, estimate);
-  if (problem.knowledge.is_plain(graph)) add_naive_associations(sources.samples().front(), estimate);
+  if (problem.knowledge.is_plain(graph)) add_naive_associations(sources.samples().front(), others, estimate);
   return estimate;
+}
+
+/// What fails on a sample is tried again with its unusual rows, and then with more rows or all.
+Estimate estimate_by(const EstimationPlan& plan, const Problem& problem, const Query& asked,
+                     const KnownData& data, const EstimateOptions& options) {
+  Holding holding(options, OtherRows::can_stream(problem, plan, options));
+  for (;;) {
+    try {
+      return estimate_holding(holding, plan, problem, asked, data, options);
+    } catch (const NeedsRows& need) {
+      if (need.times > 1) {
+        holding.enlarge(need.times);
+      } else if (!holding.add_unusual_rows()) {
+        holding.enlarge(HUGE_VAL);
+      }
+    } catch (const Undecided&) {
+      if (!holding.is_partial()) throw;
+      if (!holding.add_unusual_rows()) holding.enlarge(HUGE_VAL);
+    } catch (const InputError& error) {
+      if (!holding.is_partial()) throw;
+      if (holding.add_unusual_rows()) continue;
+      const std::string help =
+          error.help() + (error.help().empty() ? "" : " ") +
+          with_options(
+              "This is about {} rows: a sample, and all whose values it lacks. `hold {}` looks at every row.",
+              holding.held_rows(), holding.all_rows());
+      throw error.place() ? InputError(*error.place(), error.cause(), help) : InputError(error.cause(), help);
+    }
+  }
 }
 
 Estimate estimate_query(const Problem& problem, const Query& asked, const KnownData& data,
@@ -273,7 +325,7 @@ Estimate estimate_query(const Problem& problem, const Query& asked, const KnownD
   if (problem.knowledge.recording.empty())
     return estimate_by(plan_for(problem), problem, asked, data, options);
   auto [own, plan] = plan_with_gaps(problem, asked.expression, options, plan_for);
-  return estimate_by(std::move(plan), own, asked, data, options);
+  return estimate_by(plan, own, asked, data, options);
 }
 
 /// What two members of a class must share to agree. Two ways to one number may differ by rounding.

@@ -78,6 +78,9 @@ struct Estimate {
   std::optional<std::size_t> headline;  ///< The row that answers the query, if one does.
   std::optional<Node> dose;             ///< The continuous treatment, if the rows are a curve over it.
   std::vector<EstimateSource> sources;
+  /// If the other rows were streamed: how many taught the models. The findings and the sensitivity are of
+  /// these.
+  std::optional<std::size_t> held_rows;
   std::vector<std::pair<std::string, std::string>> columns;  ///< How each was read.
   NodeSet spared;  ///< The covariates that it does without, because they have gaps.
   Diagnostics findings;

@@ -245,7 +245,7 @@ ColumnRequest KnownData::request(std::size_t source, const NodeSet& variables) c
 }
 
 Table KnownData::rows(std::size_t source, const NodeSet& variables, const NodeSet& others,
-                      std::size_t threads, const DesignOptions& design) const {
+                      std::size_t threads, const DesignOptions& design, const Reader& read) const {
   ColumnRequest wanted = request(source, variables);
   for (const Node node : others) {
     const std::string& name = problem_.graph().name(node);
@@ -256,7 +256,7 @@ Table KnownData::rows(std::size_t source, const NodeSet& variables, const NodeSe
   std::vector<std::string> kept = wanted.names;
   kept.insert(kept.end(), wanted.optional_names.begin(), wanted.optional_names.end());
   design.add_to(wanted, data_.size() == 1);
-  Table table = data(source).rows(wanted);
+  Table table = read(data(source), wanted);
   design.settle(table, kept);
   settle_indicators(source, variables | others, table);
   return table;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -47,10 +48,11 @@ class KnownData {
   /// The values that the variable has in any of the data, after the cuts. None if there are more than `most`.
   std::vector<std::string> values(Node variable, std::size_t most) const;
 
-  /// Every row of some variables of that known distribution, with its weight, and with the columns of any
+  using Reader = std::function<Table(const Data&, const ColumnRequest&)>;
+  /// The rows of some variables of that known distribution, with their weight, and with the columns of any
   /// indicators and `others` that the data have, and with their design.
   Table rows(std::size_t source, const NodeSet& variables, const NodeSet& others, std::size_t threads,
-             const DesignOptions& design = {}) const;
+             const DesignOptions& design, const Reader& read) const;
   /// Of complete rows, leaves those that the indicators put in that distribution's population or sample.
   /// Throws InputError if there are none, or if the data look like a table of counts and have no weight.
   void keep_population(std::size_t source, Table& table) const;

@@ -100,6 +100,7 @@ struct EstimateOptions {
   std::size_t seed = option(&seed, {"seed", "N", "The seed of the folds and the resamples"}, 1);
   std::size_t threads = option(&threads, {"threads", "N", "How many cores to use, if not all; no result depends on it"});
   bool complete_cases = option(&complete_cases, {"complete_cases", "", "Drop each row that lacks a needed value"});
+  std::size_t hold = option(&hold, {"hold", "N", "The most rows to hold in memory; of more, dml learns from a sample and streams the rest", {1000}}, 1'000'000);
   Strings not_applicable = option(&not_applicable, {"not_applicable", "A,B", "Covariates in which a blank means that there is no such value"});
   bool sensitivity = option(&sensitivity, {"sensitivity", "", "Say how strong a hidden confounder must be to explain the effect away"});
   Strings benchmarks = option(&benchmarks, {"benchmark", "A,B", "Set that beside the strength of these covariates"});

@@ -2,6 +2,7 @@
 
 Usage: estimate.py [ROWS]
        estimate.py default [NHEFS.csv], for the default method on studies of the usual size
+       estimate.py streamed [ROWS], for the default method on ten million rows, streamed and held
 """
 
 import importlib.util
@@ -99,10 +100,22 @@ def measure(folder: Path, most: int) -> Iterator[list[object]]:
         yield row("docalc, dml", rows, run([*command, "dml"]))
 
 
+def measure_streamed(folder: Path, rows: int) -> Iterator[list[object]]:
+    query, data = folder / "study.causal", folder / "study.csv"
+    query.write_text(BACK_DOOR)
+    write_data(data, rows)
+    command = [DOCALC, "estimate", query, "--data", data, "--format", "json"]
+    yield row("docalc, dml", rows, run(command))
+    yield row("docalc, dml, holding all rows", rows, run([*command, "--hold", rows]))
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         if sys.argv[1:2] == ["default"]:
             table(["Study", "Processor time", "Elapsed"], measure_default(Path(scratch), sys.argv[2:]))
             sys.exit()
-        results = measure(Path(scratch), int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000)
+        if sys.argv[1:2] == ["streamed"]:
+            results = measure_streamed(Path(scratch), int(sys.argv[2]) if len(sys.argv) > 2 else 10_000_000)
+        else:
+            results = measure(Path(scratch), int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000)
         table(["Program", "Rows", "Processor time", "Elapsed", "Peak memory", "Estimate"], results)

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <set>
 
 #include <docalc/api/estimate.hpp>
 #include <docalc/base/parallel.hpp>
@@ -493,6 +494,30 @@ std::vector<Design> policy_designs() {
            {by_default()}}};
 }
 
+/// Some of the others, with ten times as many rows as their sample. That is near the least sample that docalc
+/// accepts.
+std::vector<Design> streamed_designs() {
+  const std::set<std::string> chosen{"linear",
+                                     "bent confounding",
+                                     "risk ratio",
+                                     "front door",
+                                     "two treatments in turn",
+                                     "natural direct effect",
+                                     "dropout at two visits",
+                                     "gaps in a confounder"};
+  std::vector<Design> found;
+  for (const auto& designs : {adjustment_designs(), other_designs(), awkward_designs()}) {
+    for (Design design : designs) {
+      if (!chosen.contains(design.name)) continue;
+      design.name.insert(0, "streamed: ");
+      design.rows = 30'000;
+      design.trials = {Trial{"default, with `--hold 12000`", EstimateOptions{.hold = 12'000}}};
+      found.push_back(std::move(design));
+    }
+  }
+  return found;
+}
+
 Data sample_of(const Design& design, Random random) {
   const auto columns = std::make_shared<std::vector<Numbers>>(design.columns.size());
   for (std::size_t row = 0; row < design.rows; ++row) {
@@ -549,8 +574,8 @@ int main(int argc, char** argv) try {
       "Refused |\n"
       "| --- | --- | --- | --- | --- | --- | --- | --- | --- |\n");
   std::size_t number = 0;
-  for (const auto& designs :
-       {adjustment_designs(), other_designs(), awkward_designs(), sampled_designs(), policy_designs()}) {
+  for (const auto& designs : {adjustment_designs(), other_designs(), awkward_designs(), sampled_designs(),
+                              policy_designs(), streamed_designs()}) {
     for (const Design& design : designs) {
       ++number;
       if (design.name.find(word) == std::string::npos) continue;

@@ -16,6 +16,7 @@ struct Execution {
   std::uint64_t seed = 1;
   std::size_t threads = 0;
   std::function<void(std::string_view)> progress;  ///< Called on the caller's thread only.
+  double growth = 1;  ///< If the rows at hand are a sample of the data, how many times as many those are.
 
   /// Shows a bar, with "`what` 3 of 10".
   void report(std::string_view what, std::size_t number, std::size_t count) const;

@@ -29,6 +29,13 @@ Sampling::Sampling(const Table& table) : design_(table.design), counts_(table), 
   const double mean = counts_.mean(tilts);
   for (double& tilt : tilts) tilt /= mean;
   tilts_ = Weights(std::move(tilts));
+  mean_weight_ = most * mean;
+}
+
+Sampling::Sampling(const Table& table, const Sampling& others) : counts_(table), tilts_(table.size()) {
+  std::vector<double> tilts(table.design.weight.values.begin(), table.design.weight.values.end());
+  for (double& tilt : tilts) tilt /= others.mean_weight_;
+  if (!tilts.empty()) tilts_ = Weights(std::move(tilts));
 }
 
 bool Sampling::is_clustered(std::size_t row) const {

@@ -19,6 +19,8 @@ class Sampling {
   Sampling() = default;
   /// Survey weights must be positive.
   explicit Sampling(const Table& table);
+  /// For more rows of the same data, whose tilts are on the scale of the others'.
+  Sampling(const Table& table, const Sampling& others);
 
   /// False for a simple random sample.
   bool is_designed() const { return !design_.stratum.values.empty(); }
@@ -50,6 +52,7 @@ class Sampling {
   SamplingDesign design_;
   Weights counts_;
   Weights tilts_;
+  double mean_weight_ = 1;
 };
 
 /// The same as `Sampling::design_effect`, for any terms of a sum whose mean is 0. `term(i)` is that of a unit

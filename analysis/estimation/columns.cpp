@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <docalc/analysis/estimation/steps.hpp>
 #include <docalc/base/option.hpp>
@@ -47,6 +48,12 @@ Rereading settle_columns(const Graph& graph, const EstimationPlan& plan, const N
       if (!is_covariate || plan.drops_rows) {
         refuse_outliers(table, column);
       } else if (const std::optional<std::size_t> row = blank_outliers(table, column)) {
+        std::set<double> wild;
+        for (Row each = 0; each < table.size(); ++each) {
+          if (std::isnan(column.values[each]) && !std::isnan(read.values[each]))
+            wild.insert(read.values[each]);
+        }
+        found.wild[node].assign(wild.begin(), wild.end());
         found.warnings.push_back(
             with_options("{}: {} is far from the other numbers. It was taken for a missing value, as was any "
                          "like it; `numeric {}` keeps them.",

@@ -393,13 +393,13 @@ EstimationPlan with_gaps_spared(EstimationPlan plan, const Problem& problem, con
                                 const EstimateOptions& options, const SourceTables& tables) {
   const Graph& graph = problem.graph();
   NodeSet unread = graph.observed() - graph.indicators();
-  std::map<Node, std::ptrdiff_t> gaps;
+  std::map<Node, std::size_t> gaps;
   for (const auto& [distribution, table] : tables) {
     for (const Column& column : table.columns) {
       const Node node = *graph.find(column.name);
       unread.erase(node);
       if (column.has_gaps())
-        gaps[node] += std::ranges::count_if(column.values, [](double value) { return std::isnan(value); });
+        gaps[node] += rows_where(table, [&](Row row) { return std::isnan(column.values[row]); });
     }
   }
   if (options.complete_cases || plan.route == Route::instruments || !plan.assumes.empty() || plan.whole)

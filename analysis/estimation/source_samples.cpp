@@ -68,8 +68,8 @@ void align_levels(SourceTables& tables) {
 /// Leaves the rows that are some people. Throws InputError unless the weights are numbers of people.
 void keep_people(Table& table) {
   if (const Column survey = table.design.weight; !survey.values.empty()) {
-    table.rows.weightless = static_cast<std::size_t>(std::ranges::count(survey.values, 0));
-    if (table.rows.weightless == table.size())
+    table.rows.weightless = rows_where(table, [&](Row row) { return survey.values[row] == 0; });
+    if (survey.range().second == 0)
       throw InputError(fmt::format("every usable row of {} has a survey weight of 0", table.origin.name));
     table.keep_if([&](Row row) { return survey.values[row] > 0; });
   }
@@ -147,12 +147,13 @@ void drop_blank_columns(Table& table, const std::vector<std::string>& wanted) {
 
 /// The columns of the nodes, and those of the others that the data have. A comparison's is made here.
 Table rows_of(const Problem& problem, const KnownData& known, std::size_t distribution, const NodeSet& nodes,
-              const NodeSet& others, const EstimateOptions& options) {
+              const NodeSet& others, const EstimateOptions& options, Holding& holding) {
   const Graph& graph = problem.graph();
   const NodeSet made = NodeSet::of(problem.comparisons | std::views::keys);
   NodeSet read = nodes - made;
   for (const Node node : nodes& made) read |= NodeSet::of(graph.parents(node));
-  Table table = known.rows(distribution, read, others - made - read, options.threads, options.design);
+  Table table =
+      known.rows(distribution, read, others - made - read, options.threads, options.design, holding.reader());
   for (const Node node : nodes& made) table.columns.push_back(column_of_comparison(problem, node, table));
   std::erase_if(table.columns, [&](const Column& column) {
     return (read - nodes - others).contains(*graph.find(column.name));
@@ -163,7 +164,7 @@ Table rows_of(const Problem& problem, const KnownData& known, std::size_t distri
 }  // namespace
 
 SourceTables read_tables(const Problem& problem, const EstimationPlan& plan, const KnownData& known,
-                         const EstimateOptions& options) {
+                         const EstimateOptions& options, Holding& holding) {
   const Graph& graph = problem.graph();
   SourceTables tables;
   for (const auto& [distribution, nodes] : wanted_columns(problem, plan)) {
@@ -175,14 +176,14 @@ SourceTables read_tables(const Problem& problem, const EstimationPlan& plan, con
               "Name a CSV file with `data`, or one for each distribution: known P(...) from \"file.csv\"."));
     }
     if (options.progress) options.progress("Reading the data");
-    Table& table = tables[distribution] = rows_of(problem, known, distribution, nodes, {}, options);
+    Table& table = tables[distribution] = rows_of(problem, known, distribution, nodes, {}, options, holding);
     const auto calls_for_others = [&](const Column& column) {
       return column.has_gaps() &&
              (!plan.drops_rows || plan.models.covariates.contains(*graph.find(column.name)));
     };
     const NodeSet others = shape.variables() - graph.indicators() - nodes;
     if (!options.complete_cases && !others.empty() && std::ranges::any_of(table.columns, calls_for_others))
-      table = rows_of(problem, known, distribution, nodes, others, options);
+      table = rows_of(problem, known, distribution, nodes, others, options, holding);
     fill_not_applicable(graph, plan, options, table);
   }
   for (const std::optional<std::string>& name :
@@ -220,10 +221,12 @@ SourceSamples::SourceSamples(const Problem& problem, const EstimationPlan& plan,
         return weights.contains(column.name) || is_indicator(column);
       });
     }
-    const std::size_t before = table.size();
+    const auto any = [](Row /*row*/) { return true; };
+    const std::size_t before = rows_where(table, any);
     known.keep_population(distribution, table);
-    table.rows.outside = before - table.size();
+    table.rows.outside = before - rows_where(table, any);
     keep_people(table);
+    table.counts.clear();  // The weights say as much.
     std::erase_if(table.columns, is_indicator);
     table.rows.used = static_cast<std::size_t>(Weights(table).total());
     drop_blank_columns(table, graph.names(nodes));

@@ -3,7 +3,7 @@
 #include <map>
 
 #include <docalc/analysis/estimate.hpp>
-#include <docalc/analysis/known_data.hpp>
+#include <docalc/analysis/estimation/holding.hpp>
 #include <docalc/numeric/estimate/course.hpp>
 #include <docalc/numeric/estimate/sensitivity.hpp>
 
@@ -61,10 +61,10 @@ std::pair<Problem, EstimationPlan> plan_with_gaps(
 /// By known distribution.
 using SourceTables = std::map<std::size_t, Table>;
 
-/// Every row of the columns that the plan needs. Where those have gaps, the graph's other columns come too,
-/// since they may stand in for one, or explain its gaps.
+/// The held rows of the columns that the plan needs. Where those have gaps, the graph's other columns come
+/// too, since they may stand in for one, or explain its gaps.
 SourceTables read_tables(const Problem& problem, const EstimationPlan& plan, const KnownData& known,
-                         const EstimateOptions& options);
+                         const EstimateOptions& options, Holding& holding);
 
 /// The plan without the covariates that have gaps in these tables, as far as the graph allows.
 EstimationPlan with_gaps_spared(EstimationPlan plan, const Problem& problem, const Expression& query,
@@ -80,7 +80,8 @@ NodeSet coded_columns(const Graph& graph, const EstimationPlan& plan, const Samp
 
 /// What was made of numbers that are not what they seem.
 struct Rereading {
-  NodeSet coded;  ///< Whole numbers that act as codes, and have become categories.
+  NodeSet coded;                 ///< Whole numbers that act as codes, and have become categories.
+  std::map<Node, Numbers> wild;  ///< The numbers that were taken for missing values, in ascending order.
   std::vector<std::string> warnings;
 };
 
@@ -143,6 +144,33 @@ Targets targets_of(const Problem& problem, const Expression& query, const Estima
 /// The same for a query that has policies. A lone term is also compared with what happened.
 Targets targets_of_policies(const Problem& problem, const Query& query, const EstimationPlan& plan,
                             const SourceSamples& sources);
+
+/// The rows that a sample lacks, read as its own were.
+class OtherRows {
+ public:
+  /// Whether a sample may do, as far as can be told without the data.
+  static bool can_stream(const Problem& problem, const EstimationPlan& plan, const EstimateOptions& options);
+
+  OtherRows(const Problem& problem, const EstimationPlan& plan, const SourceSamples& sources,
+            const Targets& targets, Holding& holding);
+
+  /// Throws NeedsRows if they have what the sample has not.
+  void stream(const std::function<void(const Sample&)>& use);
+  /// After that, these two are of all rows. The term is one of the targets'.
+  const RowTally& tally() const { return tally_; }
+  std::optional<double> association(const Term& term) const;
+
+ private:
+  Table prepared(Table read);
+
+  const Problem& problem_;
+  const EstimationPlan& plan_;
+  const SourceSamples& sources_;
+  const Sample& held_;
+  Holding& holding_;
+  RowTally tally_;
+  std::map<Term, MeanTotals> associations_;
+};
 
 /// Works out a `Sensitivity` from a few more targets.
 class SensitivityProbe {

@@ -46,7 +46,7 @@ void thin_to_independence(const Graph& graph, Table& table) {
   for (const Node node : sample.nodes())
     effect = std::max(effect, sampling.design_effect(sample[node].values,
                                                      sample.rows_having({node}, first_rows(sample.size()))));
-  Rows order = first_rows(sample.size());
+  Rows order = Draws(0, 0).permutation(sample.size());
   if (!sampling.clusters().empty())
     std::ranges::stable_sort(order, {}, [&](Row row) { return sampling.clusters()[row]; });
   // So that few rows are drawn twice.
@@ -65,10 +65,12 @@ GraphTestResult test_of(const Problem& problem, const KnownData& known, const Es
   const Graph graph = any_member(problem.diagram);
   if (!problem.knowledge.completed().is_plain(problem.graph()))
     throw Undecided("the data are not one observed sample of the population");
-  Table table = known.rows(0, {}, graph.observed(), options.threads, options.design);
+  Holding holding(options, !options.design.cluster && !options.design.strata);
+  Table table = known.rows(0, {}, graph.observed(), options.threads, options.design, holding.reader());
   table = complete_rows(std::move(table), [&](const Column& column, std::size_t /*row*/) {
     return options.complete_cases || !graph.find(column.name);
   });
+  table.counts.clear();
   const bool is_thinned = !table.design.weight.values.empty() || table.design.clusters > 0;
   const Weights weights = Weights(table) * Sampling(table).tilts();
   table.keep_if([&](Row row) { return weights[row] > 0; });
@@ -82,6 +84,9 @@ GraphTestResult test_of(const Problem& problem, const KnownData& known, const Es
     test.notes.emplace_back(
         "The tests need a simple random sample, so they have a part of the rows that is about as good as "
         "one.");
+  if (holding.is_partial())
+    test.notes.push_back(fmt::format("The tests have a sample of {} of the {} rows.", holding.held_rows(),
+                                     holding.all_rows()));
   return test;
 }
 

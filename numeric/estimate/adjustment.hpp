@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include <docalc/numeric/estimate/linearised.hpp>
+#include <docalc/numeric/estimate/rest.hpp>
 #include <docalc/numeric/regression/glm.hpp>
 #include <docalc/numeric/resampling.hpp>
 
@@ -27,6 +27,8 @@ Column response_of(const Sample& sample, const Events& outcomes);
 /// The term's value if doing were seeing. Continuous conditions enter as lines, or as curves if `curved`.
 /// Nothing if the data have no such rows.
 std::optional<double> association(const Sample& whole, const Term& term, bool curved);
+/// The same as a weighted mean, if all conditions are discrete.
+std::optional<Averaged> association_by_row(const Sample& sample, const Term& term);
 
 /// The models of the treatment and of the outcome, by which confounding is adjusted for.
 struct NuisanceModels {

@@ -27,6 +27,13 @@ bool is_settled(const Sample& sample, const NodeSet& outcomes, const Rows& rows)
   });
 }
 
+Rows rows_that_left(const Sample& sample, const Event& stay) {
+  const double value = sample.value_of(stay);
+  Rows rows = sample.rows_having({stay.variable}, first_rows(sample.size()));
+  std::erase_if(rows, [&](Row row) { return sample[stay.variable].values[row] == value; });
+  return rows;
+}
+
 }  // namespace
 
 void require_recorded(const Sample& sample, const NodeSet& variables, const Rows& rows) {
@@ -52,6 +59,10 @@ Course::Course(const Graph& graph, const Sample& sample, const Roles& roles) {
   if (!sample.incomplete().intersects(roles.needed)) return;
   find_endings(graph, sample, roles);
   find_censors(graph, sample, roles);
+}
+
+Course::Course(const Course& taught, const Sample& block) {
+  for (const auto& [stay, hides] : taught.censors_) excuse(block, hides, rows_that_left(block, stay));
 }
 
 void Course::find_endings(const Graph& graph, const Sample& sample, const Roles& roles) {
@@ -82,14 +93,12 @@ void Course::find_endings(const Graph& graph, const Sample& sample, const Roles&
 void Course::find_censors(const Graph& graph, const Sample& sample, const Roles& roles) {
   std::vector<std::string> stays;
   for (const Event& stay : only(roles.held, sample.nodes())) {
-    const double value = sample.value_of(stay);
-    Rows rows = sample.rows_having({stay.variable}, first_rows(sample.size()));
-    std::erase_if(rows, [&](Row row) { return sample[stay.variable].values[row] == value; });
+    const Rows rows = rows_that_left(sample, stay);
     const NodeSet hides = blank_in(sample, sample.nodes() - ancestors(graph, {stay.variable}), rows, 0.9);
     if (!sample[stay.variable].is_discrete() || !hides.intersects(roles.needed)) continue;
     censors_.push_back({stay, hides});
     excuse(sample, hides, rows);
-    stays.push_back(sample[stay.variable].equals(value));
+    stays.push_back(sample[stay.variable].equals(sample.value_of(stay)));
   }
   if (stays.empty()) return;
   assumptions_.push_back(

@@ -40,8 +40,11 @@ class Course {
   /// It explains nothing.
   Course() = default;
   Course(const Graph& graph, const Sample& sample, const Roles& roles);
+  /// The same censors, in a block of the same data.
+  Course(const Course& taught, const Sample& block);
 
   const std::vector<Censor>& censors() const { return censors_; }
+  bool has_endings() const { return !endings_.empty(); }
   bool excuses(Node variable, Row row) const;
   /// Whether one of these variables has settled the row's outcome, as a death does.
   bool has_ended(Row row, const NodeSet& history) const {

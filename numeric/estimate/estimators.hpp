@@ -6,6 +6,7 @@
 #include <docalc/numeric/estimate/adjustment.hpp>
 #include <docalc/numeric/estimate/course.hpp>
 #include <docalc/numeric/estimate/integrator.hpp>
+#include <docalc/numeric/estimate/rest.hpp>
 
 /// The ways from samples to estimates.
 namespace docalc {
@@ -29,6 +30,7 @@ struct Estimands {
   NuisanceModels models;  ///< With terms, regressions on those take the place of the learners.
   /// The user named the method, and so trusts a plugin's models where an arm has no rows.
   bool is_chosen = false;
+  Rest rest;  ///< If the one sample is a part of the data. Only `estimate_robustly` reads it.
 };
 
 /// Double machine learning for formulas that are arithmetic on means within means: regressions from

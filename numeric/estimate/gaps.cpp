@@ -7,6 +7,7 @@
 #include <docalc/graph/separation.hpp>
 #include <docalc/numeric/estimate/gaps.hpp>
 #include <docalc/numeric/estimate/overlap.hpp>
+#include <docalc/numeric/estimate/rest.hpp>
 #include <fmt/format.h>
 
 namespace docalc {
@@ -54,6 +55,7 @@ Gaps::Gaps(const Graph& graph, const Sample& sample, const Roles& roles, const C
     : sample_(sample),
       learner_(sample_, execution, sample.tilts()),
       favoured_(roles.treatments | roles.outcomes),
+      needed_(roles.needed),
       usable_(first_rows(sample.size())),
       tilts_(sample.tilts()) {
   const std::map<Node, Rows> lacking = unexplained(sample, course);
@@ -118,15 +120,42 @@ Gaps::Gaps(const Graph& graph, const Sample& sample, const Roles& roles, const C
         fmt::format("The graph says why {} may be missing, and every kind of unit may be recorded.",
                     printable(listed(graph.names(gappy & described)))));
   }
-  Numbers tilts(sample.size());
-  for (const Row row : usable_) {
-    tilts[row] = sample.tilts()[row];
-    for (const Stage& stage : stages_) tilts[row] /= stage.chances[row];
-  }
-  const double mean = sample.counts().mean(tilts, usable_);
-  for (double& tilt : tilts) tilt /= mean;
-  tilts_ = Weights(std::move(tilts));
+  mean_tilt_ = sample.counts().mean(weighed(), usable_);
+  tilts_ = Weights(weighed());
   diagnostics.used_models = diagnostics.used_models || learner_.has_modelled();
+}
+
+Gaps::Gaps(const Gaps& taught, const Sample& block, const Course& course, Diagnostics& diagnostics)
+    : sample_(block.filled()),
+      learner_(sample_, {}, {}),
+      usable_(first_rows(block.size())),
+      tilts_(block.tilts()),
+      mean_tilt_(taught.mean_tilt_) {
+  std::map<Node, Rows> lacking = unexplained(block, course);
+  const auto lack_none = [&](const NodeSet& nodes) {
+    return std::ranges::all_of(nodes,
+                               [&](Node node) { return rows_without(usable_, lacking[node]) == usable_; });
+  };
+  for (const Stage& known : taught.stages_) {
+    if (!lack_none(known.given)) throw NeedsRows::unforeseen();
+    Stage& stage = stages_.emplace_back(Stage{known.given, usable_});
+    usable_ = stage.kept = rows_without(usable_, lacking[known.variable]);
+    stage.chances = known.model(sample_, stage.rows);
+    raise_to_floor({sample_, stage.given, {}, stage.kept, stage.rows}, known.floor, stage.chances,
+                   diagnostics);
+  }
+  if (!lack_none(taught.needed_ & block.incomplete())) throw NeedsRows::unforeseen();
+  if (has_stages()) tilts_ = Weights(weighed());
+}
+
+Numbers Gaps::weighed() const {
+  Numbers tilts(sample_.size());
+  for (const Row row : usable_) {
+    tilts[row] = sample_.tilts()[row];
+    for (const Stage& stage : stages_) tilts[row] /= stage.chances[row];
+    tilts[row] /= mean_tilt_;
+  }
+  return tilts;
 }
 
 void Gaps::add_stage(Node variable, Stage stage, Diagnostics& diagnostics) {
@@ -149,19 +178,29 @@ void Gaps::add_stage(Node variable, Stage stage, Diagnostics& diagnostics) {
       learner_.predict({is_kept, stage.given, stage.rows, Family::logistic, true, favoured_}, stage.rows);
   check_propensity(arm, fit.means, diagnostics);
   stage.chances = std::move(fit.means);
-  if (!fit.exact)
-    raise_to_floor(arm, learner_.floor(arm.units() / arm.target_units()), stage.chances, diagnostics);
+  stage.variable = variable;
+  stage.model = std::move(fit.elsewhere);
+  stage.floor = fit.exact ? 0 : learner_.floor(arm.units() / arm.target_units());
+  raise_to_floor(arm, stage.floor, stage.chances, diagnostics);
   stages_.push_back(std::move(stage));
 }
 
-Numbers Gaps::restored_in_turn(Numbers influence) {
+Numbers Gaps::expected_in(const Stage& stage, const Numbers& influence, std::vector<Prediction>& models) {
+  models.resize(stages_.size());
+  Prediction& model = models[static_cast<std::size_t>(&stage - stages_.data())];
+  if (model) return model(sample_, stage.rows);
+  Learner::Fit fit =
+      learner_.predict({influence, stage.given, stage.kept, Family::linear, true, favoured_}, stage.rows);
+  model = std::move(fit.elsewhere);
+  return std::move(fit.means);
+}
+
+Numbers Gaps::restored_in_turn(Numbers influence, std::vector<Prediction>& models) {
   for (const Stage& stage : stages_) {
     for (const Row row : usable_) influence[row] *= stage.chances[row];
   }
   for (const Stage& stage : stages_ | std::views::reverse) {
-    Numbers expected =
-        learner_.predict({influence, stage.given, stage.kept, Family::linear, true, favoured_}, stage.rows)
-            .means;
+    Numbers expected = expected_in(stage, influence, models);
     for (const Row row : stage.kept) expected[row] += (influence[row] - expected[row]) / stage.chances[row];
     influence = std::move(expected);
   }
@@ -169,16 +208,25 @@ Numbers Gaps::restored_in_turn(Numbers influence) {
 }
 
 /// Each stage adds what the error of its own chances does, to first order.
-Numbers Gaps::restored_at_once(const Numbers& weighted) {
+Numbers Gaps::restored_at_once(const Numbers& weighted, std::vector<Prediction>& models) {
   Numbers influence = weighted;
   for (const Stage& stage : stages_) {
-    const Numbers expected =
-        learner_.predict({weighted, stage.given, stage.kept, Family::linear, true, favoured_}, stage.rows)
-            .means;
+    const Numbers expected = expected_in(stage, weighted, models);
     for (const Row row : stage.rows) influence[row] += stage.chances[row] * expected[row];
     for (const Row row : stage.kept) influence[row] -= expected[row];
   }
   return influence;
+}
+
+Numbers Gaps::spread(Numbers influence, std::vector<Prediction>& models) {
+  for (const Row row : usable_) influence[row] /= sample_.tilts()[row];
+  return are_nested_ ? restored_in_turn(std::move(influence), models) : restored_at_once(influence, models);
+}
+
+Numbers Gaps::amendment(const Numbers& influence, std::vector<Prediction>& models) {
+  Numbers added = spread(influence, models);
+  for (const Row row : usable_) added[row] -= influence[row] / sample_.tilts()[row];
+  return added;
 }
 
 Linearised Gaps::restored(double value, Numbers influence) {
@@ -186,8 +234,8 @@ Linearised Gaps::restored(double value, Numbers influence) {
   const Weights& counts = sample_.counts();
   value -= counts.sum(influence);
   const Weights& survey = sample_.tilts();
-  for (const Row row : usable_) influence[row] /= survey[row];
-  influence = are_nested_ ? restored_in_turn(std::move(influence)) : restored_at_once(influence);
+  std::vector<Prediction> models;
+  influence = spread(std::move(influence), models);
   const double shift = sample_.weights().sum(influence);
   for (Row row = 0; row < influence.size(); ++row)
     influence[row] = survey[row] * (influence[row] - shift / counts.total());

@@ -47,13 +47,17 @@ std::shared_ptr<const Dependence> Linearised::dependence() const {
   return all;
 }
 
+Numbers Linearised::influence(std::size_t size) const {
+  Numbers sums(size);
+  for (const Part& part : parts_) {
+    for (std::size_t row = 0; row < size; ++row) sums[row] += (*part.influence)[row] * part.coefficient;
+  }
+  return sums;
+}
+
 Measured Linearised::measured(const Sample& sample) const {
   if (parts_.empty()) return {value_};
-  Numbers influence(sample.size());
-  for (const Part& part : parts_) {
-    for (std::size_t row = 0; row < influence.size(); ++row)
-      influence[row] += (*part.influence)[row] * part.coefficient;
-  }
+  const Numbers influence = this->influence(sample.size());
   const double variance = sample.sampling().covariance(influence, influence);
   return {value_, variance < 0 ? 0 : std::sqrt(variance), sample.sampling().freedom(influence), dependence()};
 }

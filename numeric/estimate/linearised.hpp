@@ -24,6 +24,8 @@ class Linearised {
   /// The same, with how it leans on the outcomes.
   Linearised traced(Dependence dependence) &&;
   Measured measured(const Sample& sample) const;
+  Numbers influence(std::size_t size) const;
+  std::shared_ptr<const Dependence> dependence() const;
 
   friend Linearised operator+(const Linearised& a, const Linearised& b) {
     return {a.value_ + b.value_, a, 1, b, 1};
@@ -43,7 +45,6 @@ class Linearised {
     std::shared_ptr<const Dependence> dependence;
   };
 
-  std::shared_ptr<const Dependence> dependence() const;
   Linearised(double value, const Linearised& a, double by_a, const Linearised& b, double by_b);
 
   double value_;

@@ -12,6 +12,20 @@ namespace {
 bool is_factual(const Event& event) { return event.world.empty(); }
 bool is_set(const Event& event) { return event.world.empty() && event.value.kind != Value::Kind::random; }
 
+/// The outcomes of a term and its conditions, if doing were seeing.
+std::optional<std::pair<Events, Setting>> as_seen(const Sample& sample, const Term& term) {
+  Events outcomes = term.outcomes;
+  Setting given = sample.setting_of(joined(term.actions, term.observations));
+  for (Event& outcome : outcomes) {
+    for (const Event& set : std::exchange(outcome.world, {})) {
+      if (is_set(set) && sample.nodes().contains(set.variable)) given[set.variable] = sample.value_of(set);
+    }
+  }
+  if (variables(outcomes).size() < outcomes.size() || variables(outcomes).intersects(variables(given)))
+    return std::nullopt;
+  return std::pair(outcomes, given);
+}
+
 }  // namespace
 
 std::optional<Mean> Mean::of(const Term& term) {
@@ -40,7 +54,8 @@ Column response_of(const Sample& sample, const Events& outcomes) {
   const Setting setting = sample.setting_of(outcomes);
   for (const auto& [node, value] : setting) {
     const Column& variable = sample[node];
-    if (variable.is_discrete() || sample.units(sample.rows_with({{node, value}})) > 1) continue;
+    if (variable.is_discrete() || sample.is_block() || sample.units(sample.rows_with({{node, value}})) > 1)
+      continue;
     throw InputError(fmt::format("column {} is continuous, so the data give no probability of {}",
                                  printable(variable.name), variable.equals(value)),
                      fmt::format("Ask for its mean: E[{} | ...].", printable(variable.name)));
@@ -57,18 +72,12 @@ std::optional<double> association(const Sample& whole, const Term& term, bool cu
     if (complete.empty()) return std::nullopt;
     sample = sample.subset(complete);
   }
-  Events outcomes = term.outcomes;
-  Setting given = sample.setting_of(joined(term.actions, term.observations));
-  for (Event& outcome : outcomes) {
-    for (const Event& set : std::exchange(outcome.world, {})) {
-      if (is_set(set) && sample.nodes().contains(set.variable)) given[set.variable] = sample.value_of(set);
-    }
-  }
-  if (variables(outcomes).size() < outcomes.size()) return std::nullopt;
+  const auto seen = as_seen(sample, term);
+  if (!seen) return std::nullopt;
+  const auto& [outcomes, given] = *seen;
   Setting discrete;
   NodeSet continuous;
   for (const auto& [node, value] : given) {
-    if (variables(outcomes).contains(node)) return std::nullopt;
     if (sample[node].is_discrete() && (curved || sample[node].is_categorical())) {
       discrete[node] = value;
     } else {
@@ -85,6 +94,18 @@ std::optional<double> association(const Sample& whole, const Term& term, bool cu
   return Glm(design, {sample.inputs(), std::move(rows), response.values, Family::linear, sample.tilts()})
       .means({{}, given}, Rows{0})
       .front();
+}
+
+std::optional<Averaged> association_by_row(const Sample& sample, const Term& term) {
+  const auto seen = as_seen(sample, term);
+  if (!seen || !sample.is_discrete(variables(seen->second))) return std::nullopt;
+  const Column response = response_of(sample, seen->first);
+  Averaged averaged{Numbers(sample.size()), Numbers(sample.size())};
+  for (const Row row : sample.rows_having(all_variables(term.events()), sample.rows_with(seen->second))) {
+    averaged.weights[row] = sample.tilts()[row];
+    averaged.values[row] = response.values[row];
+  }
+  return averaged;
 }
 
 }  // namespace docalc

@@ -20,27 +20,30 @@ Numbers shifted(Family family, Numbers predictors, double shift) {
 
 }  // namespace
 
-Numbers NestEstimator::regress(const Stage& stage, std::span<const double> response, const NodeSet& given,
-                               Family& family) {
+Numbers NestEstimator::regress(Stage& stage, std::span<const double> response, const NodeSet& given,
+                               Family& family, bool is_outcome) {
+  if (teacher_ != nullptr) return stage.models.means(sample_, stage.wanted);
   count_fit();
   Lesson lesson{
       .response = response, .variables = given, .rows = stage.rows, .family = family, .arms = stage.arms};
   lesson.pool = sample_.rows_having(stage.arms, stage.pool);
   std::erase_if(lesson.pool, [&](Row row) { return std::isnan(response[row]); });
-  Numbers means = targeted(sample_, learner_.predict(lesson, stage.wanted), lesson, stage.weights);
+  if (execution_.growth > 1) require_enough(lesson, is_outcome);
+  Learner::Fit fit = targeted(sample_, learner_.predict(lesson, stage.wanted), lesson, stage.weights);
   family = lesson.family;
-  return means;
+  stage.models.means = std::move(fit.elsewhere);
+  return std::move(fit.means);
 }
 
 // With s the product of the scores before a step, and q the value of the nest after it, the step's residual
 // is s (q - its regression) for a draw, and s (response - its regression) q for a score.
-NestEstimator::Unrolled NestEstimator::unroll(const Nest& nest, const Population& population,
-                                              std::size_t steps, Unrolled inner) {
+NestEstimator::Unrolled NestEstimator::unroll(const Nest& nest, Population& population, std::size_t steps,
+                                              Unrolled inner) {
   inner.residuals.assign(steps, Numbers(sample_.size()));
   Numbers& rest = inner.outermost;
   for (std::size_t k = steps; k-- > 0;) {
     const Nest::Step& step = nest.steps[k];
-    const Stage& stage = population.stages[k];
+    Stage& stage = population.stages[k];
     if (step.scored.empty()) {
       Numbers means = regress(stage, rest, stage.history, inner.family);
       for (const Row row : stage.rows) inner.residuals[k][row] = rest[row] - means[row];
@@ -50,7 +53,8 @@ NestEstimator::Unrolled NestEstimator::unroll(const Nest& nest, const Population
     }
     const Column response = response_of(sample_, step.scored);
     Family family = family_for(response.values);
-    Numbers means = regress(stage, response.values, step.given, family);
+    Numbers means = regress(stage, response.values, step.given, family,
+                            variables(step.scored).intersects(roles_.outcomes));
     if (family == Family::linear) inner.family = family;
     for (const Row row : stage.rows)
       inner.residuals[k][row] = rest[row] * (response.values[row] - means[row]);
@@ -63,7 +67,7 @@ NestEstimator::Unrolled NestEstimator::unroll(const Nest& nest, const Population
   return inner;
 }
 
-NestEstimator::Unrolled NestEstimator::unroll(const Nest& nest, const Population& population) {
+NestEstimator::Unrolled NestEstimator::unroll(const Nest& nest, Population& population) {
   return unroll(nest, population, nest.steps.size(), {Numbers(sample_.size(), 1), {}, Family::logistic});
 }
 
@@ -110,7 +114,7 @@ Linearised NestEstimator::traced(const Nest& nest, Linearised estimate, Dependen
 // The learners may shrink the modifiers' part away, but each row's corrected value is right on average
 // whatever they do. So those are regressed on the modifiers (Semenova and Chernozhukov 2021).
 void NestEstimator::prepare(const Nest& nest, const std::vector<Setting>& points) {
-  const Population population = weigh(nest);
+  Population population = weigh(nest);
   Unrolled unrolled = unroll(nest, population);
   Numbers& corrected = unrolled.outermost;
   for (std::size_t k = 0; k < nest.steps.size(); ++k) {

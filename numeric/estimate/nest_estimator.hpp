@@ -3,6 +3,7 @@
 #include <docalc/numeric/estimate/gaps.hpp>
 #include <docalc/numeric/estimate/nest.hpp>
 #include <docalc/numeric/estimate/overlap.hpp>
+#include <docalc/numeric/estimate/rest.hpp>
 
 namespace docalc {
 
@@ -28,10 +29,48 @@ class NestEstimator {
   void prepare(const Nest& nest, const std::vector<Setting>& points);
   /// At each value of its modifiers or its dose.
   std::vector<Linearised> estimate(const Nest& nest, const std::vector<Setting>& points);
+
+  struct Streamed {
+    std::map<Nest, Linearised> estimates;
+    MeanTotals totals;  ///< It measures arithmetic on those.
+  };
+  /// In place of `estimate`, if the sample is one of more data. Each nest is a sum of weighted means, of
+  /// values that the sample's models give for any row. Throws NeedsRows.
+  Streamed stream(const std::vector<Nest>& nests, const Rest& rest);
+
   /// Completes the diagnostics.
   void finish();
 
  private:
+  /// A learned probability, or one less it.
+  struct Factor {
+    const Learner::Fit* fit = nullptr;
+    bool is_complement = false;
+  };
+
+  /// All that a block needs, to have the weights and the regression of a step.
+  struct StepModels {
+    std::vector<Factor> from;
+    std::vector<Factor> to;
+    double floor = 0;
+    double scale = 1;
+    Prediction means;
+  };
+
+  /// What the sample has taught about a nest.
+  struct Taught {
+    struct Step {
+      StepModels models;
+      double inflation = 1;
+      double mean = 0;  ///< Of its weighted residuals.
+    };
+    std::vector<Step> steps;
+    std::vector<Prediction> amendments;  ///< For the gaps.
+    double outermost = 0;
+    double share = 1;  ///< Of its population in all units.
+    Dependence dependence;
+  };
+
   /// The rows of one step. Those whose outcome is settled by its history take no part in its models.
   struct Stage {
     NodeSet history;
@@ -46,6 +85,7 @@ class NestEstimator {
     /// In a small group, each unit's treatment moves the others' weights and its outcome their residuals.
     /// That makes the error so many times what the residuals show.
     double inflation = 1;
+    StepModels models;
   };
 
   struct Population {
@@ -79,15 +119,21 @@ class NestEstimator {
                  const Setting& prior) const;
   void reweigh(Stage& stage, const Setting& prior, const Setting& setting, const std::string& name,
                Numbers& ratios);
-  Learner::Fit chance_of(const Setting& event, const Stage& stage);
+  Learner::Fit chance_of(const Setting& event, const Stage& stage, std::vector<Factor>& factors);
   const Learner::Fit& fitted(const Chance& chance);
   Numbers dose_weights(Stage& stage, Node dose, const std::vector<Setting>& points, const std::string& where);
   std::string where(const Setting& setting) const;
 
-  Unrolled unroll(const Nest& nest, const Population& population);
+  // In nest_rest.cpp.
+  void require_enough(const Lesson& lesson, bool is_outcome) const;
+  void reweigh_as_taught(const Stage& stage, Numbers& ratios);
+  void add_averaged(const Nest& nest, std::vector<Averaged>& all);
+
+  Unrolled unroll(const Nest& nest, Population& population);
   /// The first steps alone, around the value of the others.
-  Unrolled unroll(const Nest& nest, const Population& population, std::size_t steps, Unrolled inner);
-  Numbers regress(const Stage& stage, std::span<const double> response, const NodeSet& given, Family& family);
+  Unrolled unroll(const Nest& nest, Population& population, std::size_t steps, Unrolled inner);
+  Numbers regress(Stage& stage, std::span<const double> response, const NodeSet& given, Family& family,
+                  bool is_outcome = false);
   std::pair<double, Numbers> corrected_mean(const Population& population, const Unrolled& unrolled) const;
   Dependence dependence_of(const Nest& nest, const Population& population, const Unrolled& unrolled) const;
   /// With the dependence, if outcomes are traced and the nest has one.
@@ -96,13 +142,15 @@ class NestEstimator {
   std::vector<Linearised> by_modifiers(const Nest& nest, const std::vector<Setting>& points);
   std::vector<Linearised> by_dose(const Nest& nest, Population& population,
                                   const std::vector<Setting>& points);
-  void count_fit() { execution_.report("Fitting model", std::min(++fits_done_, fits_), fits_); }
+  void count_fit() {
+    if (fits_ > 0) execution_.report("Fitting model", std::min(++fits_done_, fits_), fits_);
+  }
 
   const Sample& sample_;
   const Roles& roles_;
   const Course& course_;
   Gaps& gaps_;
-  const Execution& execution_;
+  Execution execution_;
   bool is_traced_;
   Diagnostics& diagnostics_;
   Learner learner_;
@@ -110,6 +158,9 @@ class NestEstimator {
   std::map<Chance, Learner::Fit> chances_;
   std::map<Nest, Corrected> corrected_;
   std::map<std::pair<NodeSet, Rows>, std::size_t> curve_columns_;
+  std::map<Nest, Taught> taught_;
+  const NestEstimator* teacher_ = nullptr;  ///< If the rows are a block, the one that has the models.
+  std::map<std::pair<const Learner::Fit*, Rows>, Numbers> predicted_;
   std::size_t fits_;
   std::size_t fits_done_ = 0;
 };

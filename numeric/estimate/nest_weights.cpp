@@ -61,12 +61,14 @@ const Learner::Fit& NestEstimator::fitted(const Chance& chance) {
     return chances_[chance] = learner_.predict({marks, history, rows, Family::logistic, true}, wanted);
   }
   Learner::Fit other = fitted({variable, support.back(), history, rows, wanted});
+  other.elsewhere = nullptr;
   for (double& probability : other.means) probability = 1 - probability;
   return chances_[chance] = std::move(other);
 }
 
 // By the chain rule. A variable that hides another has fewer blanks, so it comes first.
-Learner::Fit NestEstimator::chance_of(const Setting& event, const Stage& stage) {
+Learner::Fit NestEstimator::chance_of(const Setting& event, const Stage& stage,
+                                      std::vector<Factor>& factors) {
   std::vector<Node> order = variables(event).to_vector();
   std::ranges::stable_sort(order, std::greater(), [&](Node node) {
     return std::pair(sample_.rows_having({node}, stage.pool).size(), node == sample_.file());
@@ -77,6 +79,11 @@ Learner::Fit NestEstimator::chance_of(const Setting& event, const Stage& stage) 
     require_recorded(sample_, {node}, rows);
     const Learner::Fit& fit = fitted({node, event.at(node), stage.history, rows, stage.wanted});
     std::ranges::transform(product.means, fit.means, product.means.begin(), std::multiplies());
+    const Numbers& support = sample_[node].support;
+    const bool is_complement = support.size() == 2 && event.at(node) != support.back();
+    factors.push_back(
+        {is_complement ? &fitted({node, support.back(), stage.history, rows, stage.wanted}) : &fit,
+         is_complement});
     product.leverage += fit.leverage;
     product.exact = product.exact && fit.exact;
     rows = sample_.rows_with({{node, event.at(node)}}, std::move(rows));
@@ -93,7 +100,9 @@ NestEstimator::Stage NestEstimator::stage_of(const Nest& nest, std::size_t step,
   std::ranges::partition_copy(population.rows, std::back_inserter(stage.ended), std::back_inserter(active),
                               [&](Row row) { return course_.has_ended(row, stage.history); });
   stage.rows = sample_.rows_with(setting, active);
-  if (sample_.units(stage.rows) < 2) {
+  if (teacher_ != nullptr) {
+    stage.models = teacher_->taught_.at(nest).steps[step].models;
+  } else if (sample_.units(stage.rows) < 2) {
     throw Undecided(fmt::format("no overlap: {} of {} {}, which gives no interval",
                                 stage.rows.empty() ? "no row" : "only one row", sample_.source(),
                                 setting.empty() ? "can be used" : "has " + sample_.describe(setting)));
@@ -115,28 +124,30 @@ NestEstimator::Stage NestEstimator::stage_of(const Nest& nest, std::size_t step,
 // history, so no density is needed.
 void NestEstimator::reweigh(Stage& stage, const Setting& prior, const Setting& setting,
                             const std::string& name, Numbers& ratios) {
+  if (teacher_ != nullptr) return reweigh_as_taught(stage, ratios);
   const Rows target = sample_.rows_with(prior, stage.pool);
   const Arm arm{sample_, stage.history, name, stage.rows, target};
   check_strata(arm, diagnostics_);
-  const Numbers from = chance_of(own_part(prior, setting), stage).means;
-  Learner::Fit to = chance_of(own_part(setting, prior), stage);
+  const Numbers from = chance_of(own_part(prior, setting), stage, stage.models.from).means;
+  Learner::Fit to = chance_of(own_part(setting, prior), stage, stage.models.to);
   check_propensity(arm, to.means, diagnostics_);
   stage.inflation = std::sqrt(1 + 2 * to.leverage);
   for (const Node node : to.exact || stage.arms.empty() ? NodeSet() : small_groupings(sample_, stage.history))
     stage.inflation =
         std::max(stage.inflation, inflation_in_groups(sample_, node, stage.pool, stage.rows, to.means));
   const Numbers propensities = to.means;
-  if (!to.exact)
-    raise_to_floor(arm, learner_.floor(arm.units() / sample_.units(stage.pool)), to.means, diagnostics_);
+  stage.models.floor = to.exact ? 0 : learner_.floor(arm.units() / sample_.units(stage.pool));
+  raise_to_floor(arm, stage.models.floor, to.means, diagnostics_);
   for (const Row row : stage.wanted) ratios[row] *= from[row] / std::max(to.means[row], 1e-100);
   if (!stage.arms.empty() && !stage.history.empty())
     report_overlap(arm, propensities, gathered(ratios, stage.rows), diagnostics_);
 }
 
 NestEstimator::Population NestEstimator::weigh(const Nest& nest) {
+  const bool learns = teacher_ == nullptr;
   Population population{nest.steps.front().setting};
   for (const Nest::Step& step : nest.steps) {
-    sample_.require(step.setting);
+    if (learns) sample_.require(step.setting);
     population.setting = shared_part(std::move(population.setting), step.setting);
   }
   population.rows = sample_.rows_with(population.setting, gaps_.usable());
@@ -152,7 +163,7 @@ NestEstimator::Population NestEstimator::weigh(const Nest& nest) {
     if (step.setting != prior) {
       const Setting own = own_part(step.setting, population.setting);
       reweigh(stage, prior, step.setting, sample_.describe(own) + where(population.setting), next);
-    } else if (nest.steps.size() == 1 && !prior.empty()) {
+    } else if (learns && nest.steps.size() == 1 && !prior.empty()) {
       report_weights(sample_.describe(prior), sample_.counts().of(stage.rows), gathered(next, stage.rows),
                      diagnostics_);
     }
@@ -164,9 +175,10 @@ NestEstimator::Population NestEstimator::weigh(const Nest& nest) {
       reached = stage.weights;
       prior = step.setting;
     }
-    const double scale = population.units / sample_.counts().sum(stage.weights);
-    for (double& weight : stage.weights) weight *= scale;
-    if (!nest.dose && !step.scored.empty() && variables(step.setting).intersects(roles_.treatments)) {
+    if (learns) stage.models.scale = population.units / sample_.counts().sum(stage.weights);
+    for (double& weight : stage.weights) weight *= stage.models.scale;
+    if (learns && !nest.dose && !step.scored.empty() &&
+        variables(step.setting).intersects(roles_.treatments)) {
       balances_.note(roles_.covariates - variables(step.setting), where(population.setting), stage.rows,
                      gathered(stage.weights, stage.rows));
     }

@@ -173,6 +173,7 @@ void raise_to_floor(const Arm& arm, double floor, Numbers& propensity, Diagnosti
   for (const Row row : arm.rows) raised += propensity[row] < floor ? arm.sample.counts()[row] : 0;
   for (double& chance : propensity) chance = std::max(chance, floor);
   if (raised == 0) return;
+  if (arm.sample.is_block()) return diagnostics.warn("Weights were clipped in some of the streamed rows.");
   diagnostics.warn(
       fmt::format("Weights were clipped: in {}, the learned probability of {} was raised to {:.2g}.",
                   counted(static_cast<std::size_t>(raised), "row", "rows"), arm.name, floor));

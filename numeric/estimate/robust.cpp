@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include <docalc/numeric/estimate/estimators.hpp>
@@ -119,19 +120,25 @@ std::optional<std::vector<Measured>> estimate_robustly(const Estimands& estimand
   for (const auto& [nest, points] : *nests) steps += nest.steps.size();
   const NuisanceModels models = within_settings(estimands.models, *nests);
   NestEstimator estimator(sample, roles, course, gaps, models, steps, diagnostics);
+  std::optional<NestEstimator::Streamed> streamed;
+  if (const auto all = *nests | std::views::keys; estimands.rest)
+    streamed = estimator.stream({all.begin(), all.end()}, estimands.rest);
   for (const auto& [nest, points] : *nests) {
     if (!nest.modifiers.empty()) estimator.prepare(nest, points);
   }
   std::map<Nest, std::vector<Linearised>> estimates;
   Reducer reducer(nesting, [&](const NestAt& at) {
+    if (streamed) return streamed->estimates.at(at.first);
     const std::vector<Setting>& points = nests->at(at.first);
     if (!estimates.contains(at.first)) estimates[at.first] = estimator.estimate(at.first, points);
     return estimates[at.first]
                     [static_cast<std::size_t>(std::ranges::find(points, at.second) - points.begin())];
   });
   std::vector<Measured> results;
-  for (const Expression& formula : estimands.formulas)
-    results.push_back(reducer.value(formula).measured(sample));
+  for (const Expression& formula : estimands.formulas) {
+    const Linearised value = reducer.value(formula);
+    results.push_back(streamed ? streamed->totals.measured(value) : value.measured(sample));
+  }
   estimator.finish();
   return results;
 }

@@ -47,7 +47,8 @@ class ChangeOfArm : public TreatmentChange {
       Rows predicted;
       std::ranges::set_union(group.rows, assigned(group), std::back_inserter(predicted));
       Lesson lesson{response, history_, group.rows, wanted};
-      const Numbers fitted = targeted(sample_, study_.learner.predict(lesson, predicted), lesson, weights_);
+      const Numbers fitted =
+          targeted(sample_, study_.learner.predict(lesson, predicted), lesson, weights_).means;
       if (lesson.family == Family::linear) family = Family::linear;
       for (const Row row : group.rows) means.as_treated[row] = fitted[row];
       for (const Row row : predicted) means.as_assigned[row] += group.chances[row] * fitted[row];
@@ -182,7 +183,7 @@ class ChangeOfDose : public TreatmentChange {
     const Numbers own = gathered(response, twice(rows_));
     Lesson lesson{own, variables_, originals_, family, false, {dose_}};
     const Numbers fitted =
-        targeted(twins_, learner_.predict(lesson, both_), lesson, gathered(weights_, twice(rows_)));
+        targeted(twins_, learner_.predict(lesson, both_), lesson, gathered(weights_, twice(rows_))).means;
     family = lesson.family;
     Means means{Numbers(response.size()), Numbers(response.size())};
     for (const Row row : originals_) {

@@ -75,7 +75,7 @@ ShrunkLevels shrunk_levels(const Sample& sample, Node grouping, const Training& 
     pairs.score += std::pow(sums.score, 2);
     pairs.information += std::pow(sums.information, 2);
   }
-  ShrunkLevels found{Numbers(sample.size())};
+  ShrunkLevels found{.levels = Numbers(sample.size()), .of_groups = Numbers(groups.size())};
   if (!(pairs.score > 1e-9 * squares && pairs.information > 0)) return found;
   const double penalty = squares / weight * pairs.information / pairs.score;
   for (const Row row : wanted) {
@@ -84,6 +84,8 @@ ShrunkLevels shrunk_levels(const Sample& sample, Node grouping, const Training& 
     found.levels[row] = (all.score - own[row].score) / precision;
     found.leverage += sample.counts()[row] * own[row].information / precision;
   }
+  for (std::size_t i = 0; i < groups.size(); ++i)
+    found.of_groups[i] = groups[i].score / (groups[i].information + penalty);
   found.leverage /= sample.units(rows);
   return found;
 }

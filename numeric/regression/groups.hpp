@@ -19,6 +19,8 @@ class GroupLevels {
   void refit(const Rows& rows, const Numbers& fitted, Numbers& rest);
   /// The level that the other units of the row's group have. A unit that is alone in it gets its own.
   double without_own_unit(Row row) const;
+  /// By group.
+  const Numbers& levels() const { return levels_; }
 
  private:
   std::size_t group(Row row) const { return static_cast<std::size_t>(codes_[row]); }
@@ -34,6 +36,7 @@ class GroupLevels {
 struct ShrunkLevels {
   Numbers levels;       ///< By row: what the other units of its group add to its predictor.
   double leverage = 0;  ///< How far the response of one of them moves its mean, on average.
+  Numbers of_groups;    ///< By group: what all its units add to a new one.
 };
 
 /// The random effects of one grouping, as one Newton step from the predictors. The training gives the

@@ -28,14 +28,50 @@ double information_in(const Training& training) {
 
 }  // namespace
 
-std::optional<Numbers> Learner::stratum_means(const Lesson& lesson, const Rows& wanted) const {
-  const auto strata = Strata::of(sample_, lesson.variables, std::max(8.0, sample_.units(lesson.rows) / 10));
+/// What adds up to the predictor of a row that took no part in the fit.
+struct Learner::Parts {
+  std::optional<Glm> smooth;
+  std::vector<std::pair<Node, Numbers>> levels;  ///< Of the groups of each small grouping.
+  std::optional<Boosting> trees;                 ///< Those of one fold.
+
+  Numbers predictors(const Sample& block, const Rows& rows) const {
+    Numbers sums = smooth->predictors(block.inputs(), rows);
+    for (const auto& [node, of_groups] : levels) {
+      const std::span<const double> groups = block[node].values;
+      for (std::size_t i = 0; i < rows.size(); ++i)
+        sums[i] += of_groups[static_cast<std::size_t>(groups[rows[i]])];
+    }
+    if (trees)
+      std::ranges::transform(sums, trees->predictors(block.inputs(), rows), sums.begin(), std::plus());
+    return sums;
+  }
+};
+
+std::optional<Learner::Fit> Learner::stratum_means(const Lesson& lesson, const Rows& wanted) const {
+  const auto strata =
+      Strata::of(sample_, lesson.variables, std::max(8.0, most_columns(sample_.units(lesson.rows))));
   if (!strata) return std::nullopt;
   const Inputs inputs = sample_.inputs().with(sample_.counts() * tilts_);
-  const Numbers means =
-      gathered(strata->means(inputs, lesson.rows, lesson.response), strata->index(inputs, wanted));
+  Numbers of_strata = strata->means(inputs, lesson.rows, lesson.response);
+  const Numbers means = gathered(of_strata, strata->index(inputs, wanted));
   if (std::ranges::any_of(means, [](double mean) { return std::isnan(mean); })) return std::nullopt;
-  return scattered(means, wanted, sample_.size());
+  Fit fit{.means = scattered(means, wanted, sample_.size()), .exact = true};
+  if (execution_.growth == 1) return fit;
+
+  // A stratum that the sample lacks gets the mean of all, and a probability gets one unit of it, so as not to
+  // be 0.
+  const double overall = inputs.counts.mean(lesson.response, lesson.rows);
+  Numbers units(of_strata.size());
+  for (std::size_t i = 0; const Row stratum : strata->index(inputs, lesson.rows))
+    units[stratum] += sample_.counts()[lesson.rows[i++]];
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    if (units[i] == 0) of_strata[i] = overall;
+    if (lesson.family == Family::logistic) of_strata[i] += (overall - of_strata[i]) / (units[i] + 1);
+  }
+  fit.elsewhere = [strata, of_strata](const Sample& block, const Rows& rows) {
+    return scattered(gathered(of_strata, strata->index(block.inputs(), rows)), rows, block.size());
+  };
+  return fit;
 }
 
 Learner::Fit Learner::by_terms(const Lesson& lesson, const Rows& wanted,
@@ -81,7 +117,9 @@ const Rows& Learner::shuffled() {
 
 Rows Learner::enough_of(const Rows& rows) {
   // The estimate's error is a product of two models' errors, which more rows than this would barely shrink.
-  constexpr std::size_t most_taught = 50'000;
+  // With streamed rows, it must keep up with a standard error that falls without end.
+  const double all = execution_.growth == 1 ? 0 : execution_.growth * sample_.units(rows);
+  const auto most_taught = static_cast<std::size_t>(std::max(50'000.0, 20 * std::sqrt(all)));
   if (rows.size() <= most_taught) return rows;
   const std::vector<bool> is_among = marked(rows, sample_.size());
   Rows some;
@@ -112,7 +150,7 @@ Glm Learner::fit_smooth(const Training& training, const NodeSet& variables, cons
 
 // To shrink a small group's level would leave a part of its confounding in, and the treatment model, with as
 // few rows to go by, could not make up for it. So levels and slopes are fitted in turn, without a penalty.
-Numbers Learner::group_levels(const Lesson& lesson, const Rows& wanted) {
+Numbers Learner::group_levels(const Lesson& lesson, const Rows& wanted, Parts& parts) {
   constexpr int most_rounds = 40;
   const Rows& pool = lesson.pool.empty() ? lesson.rows : lesson.pool;
   const NodeSet groupings = small_groupings(sample_, lesson.variables);
@@ -137,12 +175,14 @@ Numbers Learner::group_levels(const Lesson& lesson, const Rows& wanted) {
   Numbers sums(sample_.size());
   for (const auto& [node, level] : levels) {
     for (const Row row : wanted) sums[row] += level.without_own_unit(row);
+    parts.levels.emplace_back(node, level.levels());
   }
   return sums;
 }
 
 void Learner::add_trees(Training training, const NodeSet& variables, const Rows& wanted,
-                        const std::vector<Setting>& settings, std::vector<Numbers>& predictors) {
+                        const std::vector<Setting>& settings, std::vector<Numbers>& predictors,
+                        Parts& parts) {
   const std::size_t folds = sample_.units() <= 50'000 ? 5 : 2;
   const std::vector<bool> teaches = marked(training.rows, sample_.size());
   const std::vector<bool> is_wanted = marked(wanted, sample_.size());
@@ -163,12 +203,13 @@ void Learner::add_trees(Training training, const NodeSet& variables, const Rows&
     Training own = training;
     own.inputs.counts = taught.weights;
     own.rows = std::move(taught.rows);
-    const Boosting trees(own, variables);
+    Boosting trees(own, variables);
     if (trees.is_empty()) return;
     additions[fold].predictors.push_back(trees.predictors(inputs, held_out.rows));
     for (const Setting& setting : settings)
       additions[fold].predictors.push_back(trees.predictors(inputs.with(setting), held_out.rows));
     additions[fold].held_out = std::move(held_out);
+    if (fold == 0 && execution_.growth > 1) parts.trees = std::move(trees);
   };
   // Most often the smooth model has missed nothing, and one fold shows that.
   grow(0);
@@ -188,7 +229,7 @@ Learner::Fit Learner::predict(const Lesson& lesson, const Rows& wanted,
     modelled_ = true;
     return by_terms(lesson, wanted, settings);
   }
-  if (auto means = stratum_means(lesson, wanted)) return {.means = std::move(*means), .exact = true};
+  if (auto fit = stratum_means(lesson, wanted)) return *std::move(fit);
   if (sample_.units(lesson.rows) < 3) {
     throw Undecided(
         fmt::format("{} rows of {} are too few to learn a model from", sample_.units(lesson.rows),
@@ -204,13 +245,14 @@ Learner::Fit Learner::predict(const Lesson& lesson, const Rows& wanted,
   const NodeSet smoothed = lesson.variables - small_groupings(sample_, lesson.variables);
   if (std::ranges::none_of(smoothed, [&](Node node) { return names_clusters(node); }))
     training.clusters = sample_.sampling().clusters();
+  const auto parts = std::make_shared<Parts>();
   Numbers levels(sample_.size());
   if (!groupings.empty() && !lesson.shrinks_groups) {
-    levels = group_levels(lesson, wanted);
+    levels = group_levels(lesson, wanted, *parts);
     training.family = Family::linear;
     training.offsets = levels;
   }
-  const Glm smooth = fit_smooth(training, smoothed, lesson);
+  const Glm& smooth = parts->smooth.emplace(fit_smooth(training, smoothed, lesson));
   training.family = smooth.training().family;
 
   std::vector<Numbers> predictors{scattered(smooth.predictors(inputs, wanted), wanted, sample_.size())};
@@ -227,34 +269,54 @@ Learner::Fit Learner::predict(const Lesson& lesson, const Rows& wanted,
         shrunk_levels(sample_, node, training, lesson.rows, predictors.front(), wanted);
     add_to_all(shrunk.levels);
     fit.leverage += shrunk.leverage;
+    parts->levels.emplace_back(node, shrunk.of_groups);
   }
-  if (least < most) add_trees(training, lesson.variables, wanted, settings, predictors);
+  if (least < most) add_trees(training, lesson.variables, wanted, settings, predictors, *parts);
 
   // A row that is unlike all others must not get a wild prediction.
   const double margin = (most - least) / 2;
+  const auto mean_of = [family = training.family, low = least - margin, high = most + margin](
+                           double predictor) { return std::clamp(mean_at(family, predictor), low, high); };
   for (Numbers& each : predictors) {
-    for (const Row row : wanted)
-      each[row] = std::clamp(mean_at(training.family, each[row]), least - margin, most + margin);
+    for (const Row row : wanted) each[row] = mean_of(each[row]);
+  }
+  if (execution_.growth > 1) {
+    fit.elsewhere = [parts, mean_of](const Sample& block, const Rows& rows) {
+      Numbers means = parts->predictors(block, rows);
+      std::ranges::transform(means, means.begin(), mean_of);
+      return scattered(means, rows, block.size());
+    };
   }
   fit.means = std::move(predictors.front());
   std::move(predictors.begin() + 1, predictors.end(), std::back_inserter(fit.at));
   return fit;
 }
 
-Numbers targeted(const Sample& sample, Learner::Fit fit, Lesson& lesson, const Numbers& weights) {
+Learner::Fit targeted(const Sample& sample, Learner::Fit fit, Lesson& lesson, const Numbers& weights) {
   if (!fit.exact) lesson.family = fit.family;
-  if (fit.exact || fit.family == Family::linear) return std::move(fit.means);
+  if (fit.exact || fit.family == Family::linear) return fit;
   for (double& mean : fit.means) mean = predictor_at(fit.family, mean);
   const Glm targeting(
       std::make_shared<const Design>(sample, RegressionTerms()),
       {sample.inputs(), lesson.rows, lesson.response, fit.family, Weights(weights), 1, {}, fit.means});
   const double shift = targeting.predictors({}, Rows{0}).front();
   for (double& predictor : fit.means) predictor = mean_at(fit.family, predictor + shift);
-  return std::move(fit.means);
+  if (!fit.elsewhere) return fit;
+  fit.elsewhere = [plain = std::move(fit.elsewhere), family = fit.family, shift](const Sample& block,
+                                                                                 const Rows& rows) {
+    Numbers means = plain(block, rows);
+    for (const Row row : rows) means[row] = mean_at(family, predictor_at(family, means[row]) + shift);
+    return means;
+  };
+  return fit;
+}
+
+double Learner::most_columns(double units) const {
+  return units / (execution_.growth == 1 ? 10 : 16 * execution_.growth);
 }
 
 double Learner::floor(double share) const {
-  const double units = sample_.units();
+  const double units = execution_.growth * sample_.units();
   return std::min(0.05, 5 / std::sqrt(units) / std::log(units + 1)) * std::min(1.0, 2 * share);
 }
 

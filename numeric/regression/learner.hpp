@@ -45,6 +45,9 @@ struct Lesson {
   Rows pool;         ///< A small group's level is learned from all these, if there are any.
 };
 
+/// What a model predicts for the wanted rows of a block, indexed by row.
+using Prediction = std::function<Numbers(const Sample& block, const Rows& wanted)>;
+
 /// Flexible regressions whose prediction for a unit comes from a model that never saw that unit, so that
 /// overfitting cannot bias what is estimated from them (Chernozhukov and others 2018). The smooth part leaves
 /// out one unit at a time, which takes one fit. Trees are cross-fitted. Both leave a cluster out whole.
@@ -57,8 +60,9 @@ class Learner {
     Numbers means;            ///< Indexed by row. NaN where none was wanted.
     std::vector<Numbers> at;  ///< The same for each setting.
     Family family = Family::linear;
-    bool exact = false;   ///< They are the strata's means.
-    double leverage = 0;  ///< Of a unit on the others of its small group.
+    bool exact = false;    ///< They are the strata's means.
+    double leverage = 0;   ///< Of a unit on the others of its small group.
+    Prediction elsewhere;  ///< Only if the execution has growth, and there are no terms.
   };
 
   /// Each unit counts in the fits by its row's tilt. With terms, every model is a plain regression on those
@@ -78,9 +82,13 @@ class Learner {
   /// The least that a learned probability is taken to be when it divides, for an event as common as this.
   /// It vanishes as rows are added (Gruber and others 2022).
   double floor(double share) const;
+  /// How many coefficients or strata a model of so many units may have, if it is to serve all the data.
+  double most_columns(double units) const;
 
  private:
-  std::optional<Numbers> stratum_means(const Lesson& lesson, const Rows& wanted) const;
+  struct Parts;
+
+  std::optional<Fit> stratum_means(const Lesson& lesson, const Rows& wanted) const;
   Fit by_terms(const Lesson& lesson, const Rows& wanted, const std::vector<Setting>& settings) const;
   /// Whether the variable's values are mostly each in one cluster, so that no other could teach them.
   bool names_clusters(Node variable);
@@ -88,10 +96,10 @@ class Learner {
   /// The rows, or a random part of very many.
   Rows enough_of(const Rows& rows);
   Glm fit_smooth(const Training& training, const NodeSet& variables, const Lesson& lesson);
-  Numbers group_levels(const Lesson& lesson, const Rows& wanted);
+  Numbers group_levels(const Lesson& lesson, const Rows& wanted, Parts& parts);
   /// The first predictors are the rows' own, and the others those under the settings.
   void add_trees(Training training, const NodeSet& variables, const Rows& wanted,
-                 const std::vector<Setting>& settings, std::vector<Numbers>& predictors);
+                 const std::vector<Setting>& settings, std::vector<Numbers>& predictors, Parts& parts);
 
   const Sample& sample_;
   Execution execution_;
@@ -103,9 +111,9 @@ class Learner {
   bool modelled_ = false;
 };
 
-/// The means of a fit. A probability's are shifted in their log odds until the weighted residuals vanish,
+/// The fit, but a probability's means are shifted in their log odds until the weighted residuals vanish,
 /// which keeps its correction between 0 and 1 (van der Laan and Gruber 2012). The lesson's family turns
 /// linear if the means may leave that range.
-Numbers targeted(const Sample& sample, Learner::Fit fit, Lesson& lesson, const Numbers& weights);
+Learner::Fit targeted(const Sample& sample, Learner::Fit fit, Lesson& lesson, const Numbers& weights);
 
 }  // namespace docalc

@@ -108,9 +108,17 @@ Sample::Sample(const Graph& graph, const std::vector<Sample>& samples) : file_(g
   index_columns(graph);
 }
 
+Sample::Sample(const Sample& held, Table block)
+    : table_(std::move(block)), held_(&held), nodes_(held.nodes_), positions_(held.positions_) {
+  weigh();
+  for (const Node node : nodes_) {
+    if ((*this)[node].has_gaps()) incomplete_.insert(node);
+  }
+}
+
 void Sample::weigh() {
   counts_ = Weights(table_);
-  sampling_ = Sampling(table_);
+  sampling_ = is_block() ? Sampling(table_, held_->sampling_) : Sampling(table_);
   weights_ = tilts().are_ones() ? counts_ : counts_ * tilts();
 }
 
@@ -169,9 +177,10 @@ Sample Sample::only(const NodeSet& variables) const {
 
 Sample Sample::filled() const {
   Sample whole = *this;
+  const Sample& known = is_block() ? *held_ : *this;
   for (const Node node : std::exchange(whole.incomplete_, {})) {
     Column& column = whole.table_.columns[positions_.at(node)];
-    const double median = counts_.quantiles(column.values, {0.5}).front();
+    const double median = known.counts_.quantiles(known[node].values, {0.5}).front();
     Numbers values(column.values.begin(), column.values.end());
     std::ranges::replace_if(values, [](double value) { return std::isnan(value); }, median);
     column.assign(std::move(values));

@@ -48,6 +48,10 @@ class Sample {
   Sample(const Graph& graph, Table table);
   /// The rows of all, one sample after another. One more variable, the `file`, says whose each row is.
   Sample(const Graph& graph, const std::vector<Sample>& samples);
+  /// More rows of the data of `held`, which must outlive it. They have the same columns and supports.
+  Sample(const Sample& held, Table block);
+
+  bool is_block() const { return held_ != nullptr; }
 
   std::size_t size() const { return table_.size(); }
   const Table& table() const { return table_; }
@@ -99,6 +103,7 @@ class Sample {
   void weigh();
 
   Table table_;
+  const Sample* held_ = nullptr;
   Weights counts_;
   Sampling sampling_;
   Weights weights_;

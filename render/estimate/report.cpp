@@ -131,6 +131,13 @@ Facts facts_of(const EstimateResult& result, const Estimate& estimate) {
   if (diagnostics.first_stage)
     add_first_stage(facts, *diagnostics.first_stage, estimate.rows.front().std_error);
   add_facts(facts, "Data", describe_rows(estimate, true));
+  if (estimate.held_rows) {
+    facts.push_back(
+        {"Streamed",
+         fmt::format("Every row counts in the estimates. The models were learned from a sample of {} "
+                     "rows, which the overlap, the balance and any sensitivity are about.",
+                     *estimate.held_rows)});
+  }
   add_facts(facts, "Design", describe_designs(estimate));
   facts.push_back({"Columns", describe_columns(estimate)});
   add_facts(facts, "Assumed", diagnostics.assumptions);
@@ -334,6 +341,7 @@ Json to_json(const EstimateResult& result, const Estimate& estimate) {
   }
   json["rows_used"] = total(estimate, &RowTally::used);
   json["rows_dropped"] = total(estimate, &RowTally::dropped);
+  if (estimate.held_rows) json["rows_held"] = *estimate.held_rows;
   json["sources"] = std::move(sources);
   for (const auto& [name, reading] : estimate.columns) json["columns"][name] = reading;
   if (!estimate.spared.empty()) json["left_aside"] = graph.names(estimate.spared);
