@@ -494,8 +494,7 @@ std::vector<Design> policy_designs() {
            {by_default()}}};
 }
 
-/// Some of the others, with ten times as many rows as their sample. That is near the least sample that docalc
-/// accepts.
+/// Some of the others, with samples that are near the least that docalc accepts.
 std::vector<Design> streamed_designs() {
   const std::set<std::string> chosen{"linear",
                                      "bent confounding",
@@ -514,6 +513,12 @@ std::vector<Design> streamed_designs() {
       design.trials = {Trial{"default, with `--hold 12000`", EstimateOptions{.hold = 12'000}}};
       found.push_back(std::move(design));
     }
+  }
+  for (Design design : {found[0], found[1]}) {
+    design.name += ", 1 row in 50";
+    design.rows = 500'000;
+    design.trials = {Trial{"default, with `--hold 40000`", EstimateOptions{.hold = 40'000}}};
+    found.push_back(std::move(design));
   }
   return found;
 }

@@ -45,7 +45,11 @@ bool check_strata_of(const Arm& arm, const NodeSet& variables, Diagnostics& diag
     bare[index[i]] += met[index[i]] ? 0 : inputs.counts[arm.target[i]];
   const auto worst = static_cast<std::size_t>(std::ranges::max_element(bare) - bare.begin());
   if (bare[worst] == 0) return false;
-  const Row first = arm.target[static_cast<std::size_t>(std::ranges::find(index, worst) - index.begin())];
+  Rows unmatched;
+  for (std::size_t i = 0; i < index.size(); ++i) {
+    if (index[i] == worst) unmatched.push_back(arm.target[i]);
+  }
+  const Row first = std::ranges::min(unmatched, {}, [&](Row row) { return arm.sample.table().lines[row]; });
   // Among many strata, one is likelier to be bare by chance. But if many are, the arms have little in common.
   const double beyond_chance = 7 * std::max(1.0, std::log(static_cast<double>(strata->size())));
   const double all_bare = std::reduce(bare.begin(), bare.end());

@@ -69,7 +69,7 @@ Feature feature_of(const Sample& sample, Node node) {
 }
 
 double cube_past(double value, double knot) {
-  const double past = std::max(0.0, value - knot);
+  const double past = (value - knot + std::abs(value - knot)) / 2;  // It has no branch to mispredict.
   return past * past * past;
 }
 
@@ -112,7 +112,8 @@ RegressionTerms main_effects(const Sample& sample, const NodeSet& variables) {
 void Design::Atom::fill(const Inputs& inputs, std::span<const Row> rows, double* out) const {
   evaluate(feature, inputs, rows, out);
   const auto each = [&](auto function) -> void { std::transform(out, out + rows.size(), out, function); };
-  if (std::isfinite(least) || std::isfinite(most)) each([&](double x) { return std::clamp(x, least, most); });
+  if (std::isfinite(least) || std::isfinite(most))
+    each([low = least, high = most](double x) { return std::min(std::max(x, low), high); });
   switch (kind) {
     case Kind::plain:
       return;
@@ -123,11 +124,12 @@ void Design::Atom::fill(const Inputs& inputs, std::span<const Row> rows, double*
     case Kind::hinge:
       return each([&](double x) { return cube_past(x, at); });
     case Kind::power:
-      return each([&](double x) { return at == 1 ? x - centre : raised(x - centre, at); });
+      if (at == 1) return each([middle = centre](double x) { return x - middle; });
+      return each([&](double x) { return raised(x - centre, at); });
     case Kind::natural:
-      return each([&, before = last_knots[0], end = last_knots[1]](double x) {
+      return each([knot = at, before = last_knots[0], end = last_knots[1]](double x) {
         const double last = cube_past(x, end);
-        return (cube_past(x, at) - last) / (end - at) - (cube_past(x, before) - last) / (end - before);
+        return (cube_past(x, knot) - last) / (end - knot) - (cube_past(x, before) - last) / (end - before);
       });
   }
 }

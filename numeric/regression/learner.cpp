@@ -119,8 +119,12 @@ Rows Learner::enough_of(const Rows& rows) {
   // The estimate's error is a product of two models' errors, which more rows than this would barely shrink.
   // With streamed rows, it must keep up with a standard error that falls without end.
   const double all = execution_.growth == 1 ? 0 : execution_.growth * sample_.units(rows);
-  const auto most_taught = static_cast<std::size_t>(std::max(50'000.0, 20 * std::sqrt(all)));
-  if (rows.size() <= most_taught) return rows;
+  // Leaving out a row that stands for many units brings as many times the noise.
+  const Weights counts = sample_.counts().of(rows);
+  const double heft = counts.are_ones() ? 1 : counts.mean(sample_.counts().at(rows));
+  const double enough = heft * std::max(50'000.0, 20 * std::sqrt(all));
+  if (static_cast<double>(rows.size()) <= enough) return rows;
+  const auto most_taught = static_cast<std::size_t>(enough);
   const std::vector<bool> is_among = marked(rows, sample_.size());
   Rows some;
   for (const Row row : shuffled()) {

@@ -160,6 +160,18 @@ TEST_CASE("gaps and censoring are streamed") {
               0.03);
 }
 
+TEST_CASE("the sample grows until it can teach the levels of many groups") {
+  const Data data = simulated("ZXY", 32'000, [](Dice& d, double row) -> Numbers {
+    const double group = std::fmod(row, 105);
+    const double level = std::sin(group * group);
+    const double x = d.logit(level);
+    return {group, x, x + 3 * level + d.normal()};
+  });
+  const Estimate found = report("dag { Z -> {X Y} X -> Y } query ATE(X, Y)", data, {.hold = 30'000});
+  CHECK(found.held_rows.value_or(0) > 10'000);
+  check_right(found, 1, 0.0125);
+}
+
 TEST_CASE("what only one row has is understood or refused, whether the sample has that row or not") {
   for (const double row : {1, 2}) {
     CHECK(check_as_if_held(confounded_effect, confounded_but(row, 3, NAN)).sources.front().rows.incomplete ==

@@ -44,6 +44,20 @@ class EstimateTest(ProgramTest):
         self.assertEqual(done.stdout, "")
         return done.stderr
 
+    def test_the_report_says_which_rows_were_streamed(self):
+        data = rows("Z,X,Y,S", lambda source: (*confounded(source), source.choice("ab")), 8000)
+        data += "0,0,,a\n0,1,1,elsewhere\n"
+        graph = "dag { {Z S} -> {X Y} X -> Y } " + EFFECT
+        held, streamed = (self.answer(graph, data, *options) for options in ([], ["--hold", "6000"]))
+        self.assertNotIn("rows_held", held)
+        self.assertLess(streamed["rows_held"], 2000)
+        self.assertEqual(streamed["sources"], held["sources"])
+        self.assertEqual(streamed["columns"]["S"], "3 categories")
+        self.assertAlmostEqual(streamed["estimate"], held["estimate"], delta=held["std_error"] / 2)
+        text = self.run_docalc(*self.words(graph, data, "--hold", "6000")).stdout
+        self.assertIn("Streamed", text)
+        self.assertIn("[In the sample] Poor overlap: no row with X=0 has S=elsewhere", " ".join(text.split()))
+
     def test_all_methods_agree_on_a_table(self):
         for query, expected in {
             "E[Y | do(X=1)] - E[Y | do(X=0)]": 0.3,
