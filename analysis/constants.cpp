@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include <docalc/analysis/constants.hpp>
@@ -30,13 +31,14 @@ Events respelt(const Events& events, const Respelling& respelling) {
   return result;
 }
 
-Query respelt(Query query, const Respelling& respelling) {
-  if (respelling.empty()) return query;
-  query.expression = with_terms(query.expression, [&](const Term& term) {
-    return Expression::term({respelt(term.outcomes, respelling), respelt(term.actions, respelling),
-                             respelt(term.observations, respelling)});
-  });
-  return query;
+/// The one number that has this label. A text that is itself a number is never taken for a label.
+std::optional<double> labelled_number(const ValueLabels& labels, std::string_view text) {
+  if (labels.empty() || plain_number(text)) return std::nullopt;
+  std::vector<std::string> texts;
+  std::ranges::copy(std::views::values(labels), std::back_inserter(texts));
+  const std::optional<std::size_t> found = find_level(texts, text);
+  if (!found || std::ranges::count(texts, texts[*found]) > 1) return std::nullopt;
+  return std::next(labels.begin(), static_cast<std::ptrdiff_t>(*found))->first;
 }
 
 /// The code that the constant is the label of, if it is one. Throws InputError if it may mean two.
@@ -110,16 +112,46 @@ void refuse_namesake(const Graph& graph, Node variable, const std::string& const
 }
 
 Query with_codes_for_labels(Query query, const Graph& graph, const LabelsOf& labels_of) {
-  Respelling respelling;
+  Respelling codes;
   for (const auto& [variable, constants] : constants_in(query.expression)) {
     const std::vector<ValueLabels> files = labels_of(variable);
     for (const std::string& constant : constants) {
       const auto code =
           at_place(query.place, [&] { return code_meant(graph.name(variable), constant, files); });
-      if (code) respelling[{variable, constant}] = number_text(*code);
+      if (code) codes[{variable, constant}] = number_text(*code);
     }
   }
-  return respelt(std::move(query), respelling);
+  if (codes.empty()) return query;
+  const auto coded = [&](const Event& event) { return respelt({event}, codes).front(); };
+  query.expression = with_events(query.expression, coded);
+  if (query.asked) query.asked = with_events(*query.asked, coded);
+  return query;
+}
+
+void refuse_labels_in_premises(const Problem& problem, const LabelsOf& labels_of) {
+  std::vector<Constants> lists(1);
+  for (const auto& [variable, values] : problem.domains().lists)
+    lists[0][variable] = {values.begin(), values.end()};
+  for (const Assumption& assumption : problem.premises->assumptions) {
+    if (const auto* const claim = std::get_if<Independence>(&assumption.claim)) {
+      for (const Events& events : {claim->a, claim->b, claim->given})
+        lists.push_back(constants_in(Expression::term({events})));
+    }
+    if (const auto* const claim = std::get_if<StatedEquation>(&assumption.claim))
+      lists.push_back(constants_in(claim->left - claim->right));
+    if (const auto* const claim = std::get_if<UnitRelation>(&assumption.claim))
+      lists.push_back(constants_in(claim->comparison));
+  }
+  for (const auto& [variable, constants] : std::views::join(lists)) {
+    const std::string& name = problem.graph().name(variable);
+    for (const std::string& constant : constants) {
+      const std::optional<double> code = code_meant(name, constant, labels_of(variable));
+      if (!code) continue;
+      throw InputError(fmt::format("{} gives {} the value {}, which is a label in the data",
+                                   problem.source.name(), name, value_text(constant)),
+                       fmt::format("Outside a query, write its code: {}.", number_text(*code)));
+    }
+  }
 }
 
 Query with_constants_settled(Query query, const Graph& graph, const ColumnsOf& columns_of) {
@@ -141,7 +173,12 @@ Query with_constants_settled(Query query, const Graph& graph, const ColumnsOf& c
         respelling[{variable, constant}] = first;
     }
   }
-  return respelt(std::move(query), respelling);
+  if (respelling.empty()) return query;
+  query.expression = with_terms(query.expression, [&](const Term& term) {
+    return Expression::term({respelt(term.outcomes, respelling), respelt(term.actions, respelling),
+                             respelt(term.observations, respelling)});
+  });
+  return query;
 }
 
 void check_constants(const Query& query, const Graph& graph, const TermSource& source) {

@@ -130,6 +130,7 @@ KnownData::KnownData(const Problem& problem, const CountOptions& options)
     if (has(source)) all.push_back(data(source));
   }
   require_tables(options.reading, all);
+  refuse_labels_in_premises(problem, std::bind_front(&KnownData::labels_of, this));
   for (const Node variable : std::views::keys(problem.domains().lists)) require_declared_values(variable);
   for (const Node variable : std::views::keys(problem.domains().ranges)) require_declared_values(variable);
 }
@@ -189,30 +190,31 @@ bool KnownData::has_gaps(Node variable) const {
   return false;
 }
 
+std::vector<ValueLabels> KnownData::labels_of(Node variable) const {
+  std::vector<ValueLabels> found;
+  const std::string& name = problem_.graph().name(variable);
+  for (std::size_t source = 0; source < data_.size() && !cuts_.contains(name); ++source) {
+    if (has(source) && problem_.knowledge.distributions[source].variables().contains(variable))
+      found.push_back(data(source).labels(name));
+  }
+  return found;
+}
+
 Query KnownData::settled(const Query& query) const {
-  const LabelsOf labels_of = [&](Node variable) {
-    std::vector<ValueLabels> found;
+  const Query coded =
+      with_codes_for_labels(query, problem_.graph(), std::bind_front(&KnownData::labels_of, this));
+  return with_constants_settled(coded, problem_.graph(), [&](Node variable) -> std::vector<Column> {
     const std::string& name = problem_.graph().name(variable);
-    for (std::size_t source = 0; source < data_.size() && !cuts_.contains(name); ++source) {
+    // Cutting makes numbers, whatever the cells are, and so do blanks.
+    if (cuts_.contains(name) || problem_.knowledge.recording.indicators().contains(variable))
+      return {Column{name}};
+    std::vector<Column> columns;
+    for (std::size_t source = 0; source < data_.size(); ++source) {
       if (has(source) && problem_.knowledge.distributions[source].variables().contains(variable))
-        found.push_back(data(source).labels(name));
+        columns.push_back(values_in(data(source), name));
     }
-    return found;
-  };
-  return with_constants_settled(
-      with_codes_for_labels(query, problem_.graph(), labels_of), problem_.graph(),
-      [&](Node variable) -> std::vector<Column> {
-        const std::string& name = problem_.graph().name(variable);
-        // Cutting makes numbers, whatever the cells are, and so do blanks.
-        if (cuts_.contains(name) || problem_.knowledge.recording.indicators().contains(variable))
-          return {Column{name}};
-        std::vector<Column> columns;
-        for (std::size_t source = 0; source < data_.size(); ++source) {
-          if (has(source) && problem_.knowledge.distributions[source].variables().contains(variable))
-            columns.push_back(values_in(data(source), name));
-        }
-        return columns;
-      });
+    return columns;
+  });
 }
 
 const Recording& KnownData::recording_of(std::size_t source) const {

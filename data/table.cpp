@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <ranges>
 
 #include <docalc/base/option.hpp>
 #include <docalc/base/spelling.hpp>
@@ -130,21 +129,10 @@ std::string Column::text(double value) const {
 std::string Column::equals(double value) const { return printable(name + "=" + text(value)); }
 
 std::optional<double> Column::find(std::string_view text) const {
-  if (const auto number = labelled_number(value_labels, text))
-    return is_categorical() ? std::optional<double>(find_level(levels, number_text(*number))) : number;
   if (is_categorical()) return find_level(levels, text);
   const std::string tidy = tidied(text);
   const auto is_bit = [](double value) { return value == 0 || value == 1 || std::isnan(value); };
   return truth_value(tidy) && std::ranges::all_of(values, is_bit) ? truth_value(tidy) : plain_number(tidy);
-}
-
-std::optional<double> labelled_number(const ValueLabels& labels, std::string_view text) {
-  if (labels.empty() || plain_number(text)) return std::nullopt;
-  std::vector<std::string> texts;
-  std::ranges::copy(std::views::values(labels), std::back_inserter(texts));
-  const std::optional<std::size_t> found = find_level(texts, text);
-  if (!found || std::ranges::count(texts, texts[*found]) > 1) return std::nullopt;
-  return std::next(labels.begin(), static_cast<std::ptrdiff_t>(*found))->first;
 }
 
 std::string legend_of(const ValueLabels& labels) {

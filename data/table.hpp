@@ -70,9 +70,6 @@ struct Column {
 /// are numbers only where all levels are 1 or 0.
 std::optional<std::size_t> find_level(std::span<const std::string> levels, std::string_view text);
 
-/// The one number that has this label. A text that is itself a number is never taken for a label.
-std::optional<double> labelled_number(const ValueLabels& labels, std::string_view text);
-
 /// 1 is "low" and 2 is "high"
 std::string legend_of(const ValueLabels& labels);
 
@@ -90,7 +87,7 @@ class Lines {
 
  private:
   std::shared_ptr<const std::vector<std::size_t>> picked_;  ///< They come before the runs.
-  std::vector<std::pair<std::size_t, std::size_t>> runs_;  ///< The first row of each, and its line.
+  std::vector<std::pair<std::size_t, std::size_t>> runs_;   ///< The first row of each, and its line.
   std::size_t size_ = 0;
   std::size_t last_ = 0;
 };

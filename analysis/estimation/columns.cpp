@@ -65,6 +65,11 @@ Rereading settle_columns(const Graph& graph, const EstimationPlan& plan, const N
 }
 
 std::string reading_of(const Column& column, bool is_coded) {
+  if (!column.value_labels.empty()) {
+    Column plain = column;
+    const std::string legend = legend_of(std::exchange(plain.value_labels, {}));
+    return fmt::format("{} ({})", reading_of(plain, is_coded), legend);
+  }
   const std::size_t values = column.support.size();
   if (is_coded)
     return fmt::format("{} categories, since the outcome or the treatment jumps from each number to the next",

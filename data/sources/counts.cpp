@@ -87,9 +87,14 @@ void count_rows(const WantedColumns& wanted, DistinctRows& sink) {
     sent.push_back(sql_sent(key.value, key.column.type));
     values.push_back(sent.back() == key.value ? std::to_string(sent.size()) : key.value);
   }
-  const std::string sql = fmt::format("SELECT {}, {} FROM {} GROUP BY {}", sql_list(sent),
-                                      sql_list(aggregates), relation.from(), sql_list(values));
+  std::string sql = fmt::format("SELECT {}, {} FROM {} GROUP BY {}", sql_list(sent), sql_list(aggregates),
+                                relation.from(), sql_list(values));
+  const std::size_t most_groups =
+      sink.most_values() == SIZE_MAX ? SIZE_MAX : DistinctRows::most_rows_of_few_values;
+  if (most_groups != SIZE_MAX) sql += fmt::format(" LIMIT {}", most_groups + 1);
+  std::size_t groups = 0;
   relation.recall(sql, [&](SqlRow row) {
+    ++groups;
     Batch& batch = sink.add_row([&](std::size_t index, auto use) {
       const GroupKey& key = keys[index];
       const double bin = key.stand_ins.empty() ? NAN : number_in(row[index]);
@@ -103,6 +108,7 @@ void count_rows(const WantedColumns& wanted, DistinctRows& sink) {
     batch.weights.back() =
         sum != nullptr ? Rational::parse(*sum).value() : batch.weights.back() * Rational(rows);
   });
+  if (groups > most_groups) throw DistinctRows::TooManyValues{};
   sink.close();
 }
 

@@ -60,6 +60,14 @@ class StatisticsTest(StudyTest):
                 self.value("P(Y=0 | do(X=2))", target, "--na", "refused"),
                 self.value("P(Y=0 | do(X=2))", "codes.csv", "--na", "9,3"),
             )
+            self.assertEqual(self.value("E[I(Y=yes) | do(X=2)]", target), wanted)
+            self.assertEqual(
+                self.value("P(Y=yes | do(X := 1 + (Z == b)))", target),
+                self.value("P(Y=0 | do(X := 1 + (Z == 2)))", target),
+            )
+            assuming = ("eval", EFFECT[1] + "\nassume P(Y=yes) = 0.5", "--query", "E[Y]")
+            self.assertIn("write its code: 0", self.refusal(target, job=assuming))
+            self.write("graph.causal", EFFECT[1])
             text = self.run_docalc("eval", "graph.causal", "--data", target, "--query", "P(Y | do(X))").stdout
             self.assertIn('In X, 1 is "placebo" and 2 is "high dose".', text)
 
