@@ -22,7 +22,7 @@ build:
     - $PYTHON -m pip install . --no-deps --no-build-isolation -C cmake.define.Boost_NO_BOOST_CMAKE=ON
 
 requirements:
-  build: [c-compiler, cxx-compiler, cmake <4, ninja, pkg-config]
+  build: ["${{ compiler('c') }}", "${{ compiler('cxx') }}", "${{ stdlib('c') }}", cmake <4, ninja, pkg-config]
   host:
     [cli11, eigen, expat, fast_float, fmt, gmp, libboost-headers, libcurl, libpq, libutf8proc, libzip, nlohmann_json,
      pip, pybind11, python >=3.11, readstat, scikit-build-core, zlib]
