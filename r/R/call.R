@@ -1,0 +1,99 @@
+# Hands the arguments of a call to the engine.
+
+job_table <- new.env()
+
+by_name <- function(records) stats::setNames(records, vapply(records, `[[`, "", "name"))
+
+.onLoad <- function(libname, pkgname) {
+  for (job in .Call(c_job_table)) {
+    job$parameters <- by_name(job$parameters)
+    job$class <- unique(paste0("docalc_", c(tolower(job$result), "result")))
+    job_table[[job$name]] <- job
+  }
+}
+
+# A job that has the name of one of R's own functions, as eval does, is reached through docalc:: alone.
+.onAttach <- function(libname, pkgname) {
+  attached <- as.environment(paste0("package:", pkgname))
+  taken <- unlist(lapply(c("base", "graphics", "grDevices", "methods", "stats", "utils"), getNamespaceExports))
+  rm(list = intersect(names(attached), taken), envir = attached)
+}
+
+# Leaves out what is NULL or FALSE, so that each default is stated once, in the engine.
+run_job <- function(name, frame) {
+  job <- job_table[[name]]
+  given <- as.list.environment(frame)
+  given <- given[!vapply(given, is.null, NA)]
+  given <- given[!vapply(given, is_left_out, NA)]
+  if (is_design(given[["data"]])) given <- with_design(given, job)
+  for (key in names(given)) given[[key]] <- argument(job$parameters[[key]], given[[key]])
+  result <- checked(.Call(c_run, name, given))
+  if (job$formats[[1L]] == "csv") {
+    return(read_table(rendered(result, "csv")))
+  }
+  attr(result, "job") <- name
+  attr(result, "about") <- given[names(given) %in% c("graph", "latent")]
+  class(result) <- job$class
+  result
+}
+
+# A required argument that is missing arrives as a symbol, and the engine reports it.
+is_left_out <- function(value) is.symbol(value) || is.logical(value) && identical(value, FALSE)
+
+argument <- function(parameter, value) {
+  switch(parameter$kind,
+    text = document(parameter$name, value),
+    data = ,
+    data_sets = data_sets(value),
+    path = ,
+    paths = path.expand(strings(parameter, value)),
+    word = ,
+    words = ,
+    lines = strings(parameter, value),
+    scalar(parameter$name, value)
+  )
+}
+
+scalar <- function(name, value) {
+  if (!is.atomic(value) || is.factor(value) || length(value) != 1L || is.na(value)) {
+    refuse(name, " must be one value, and not NA")
+  }
+  if (!is.logical(value) && !is.numeric(value) && !is.character(value)) refuse(name, " cannot be ", typeof(value))
+  value
+}
+
+strings <- function(parameter, value) {
+  if (inherits(value, "formula") && length(value) == 2L) {
+    return(deparse1(value[[2L]]))
+  }
+  if (!(is.atomic(value) || is.list(value)) || any(lengths(value) != 1L) || anyNA(value)) {
+    refuse(parameter$name, " must be strings or numbers, without NA")
+  }
+  words <- vapply(value, function(one) as.character(if (is.logical(one)) +one else one), "", USE.NAMES = FALSE)
+  if (is.null(names(value)) || !grepl("=", parameter$value, fixed = TRUE)) {
+    return(words)
+  }
+  paste0(names(value), ifelse(nzchar(names(value)), "=", ""), words)
+}
+
+signs_of_text <- "[{\n]|->|<-| -- |\\[ *(?:directed|node)|^\\s*$|^\\[.*\\]$|~ | ~|^\\w+=?~+[\\w+]+$"
+signs_of_proof <- "[=|\n]|^\\s*$"
+
+as_document <- function(name, text) `class<-`(list(paste0("<", name, ">"), text), "document")
+
+# A string is the text itself if it has signs that the name of a file would not.
+document <- function(name, value) {
+  if (inherits(value, "docalc_result")) {
+    return(as_document(name, format(value, if (name == "proof") "proof" else "dagitty")))
+  }
+  if (!is.character(value) || is.matrix(value)) {
+    if (name != "graph") refuse(name, " must be text or a path")
+    return(as_document(name, graph_text(value)))
+  }
+  if (length(value) == 0L || anyNA(value)) refuse(name, " must be text or a path, without NA")
+  if (length(value) > 1L) value <- paste(value, collapse = "\n")
+  signs <- if (name == "proof") signs_of_proof else signs_of_text
+  is_text <- name != "proof" && grepl("{", value, fixed = TRUE, useBytes = TRUE) ||
+    grepl(signs, value, perl = TRUE, useBytes = TRUE)
+  if (is_text) as_document(name, value) else path.expand(value)
+}

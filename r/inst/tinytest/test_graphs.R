@@ -1,0 +1,43 @@
+source("setup.R", local = TRUE)
+
+text_of <- function(graph) format(graph_convert(graph))
+same <- function(graph, text) expect_equal(text_of(graph), text_of(text))
+
+same(list(Y ~ M, M ~ X, X ~ ~Y), front_door)
+same(Y ~ X * `blood pressure`, 'dag { X -> Y  "blood pressure" -> Y }')
+expect_error(text_of(Y ~ log(X)), "name of a variable")
+same(c("dag {", "X -> Y", "}"), "X -> Y")
+same(data.frame(from = c("X", "M", "X"), to = c("M", "Y", "Y"), type = c("->", "->", "<->")), front_door)
+same(as.data.frame(graph_convert(front_door)), front_door)
+same(cbind("X", "Y"), "X -> Y")
+same(matrix(c(0, 0, 1, 0), 2, dimnames = list(c("X", "Y"), c("X", "Y"))), "X -> Y")
+same(graph_convert(front_door), front_door)
+expect_error(text_of(sum), "cannot be a function")
+
+# Debian has neither dagitty, ggdag nor bnlearn, so these objects are built as those packages build them.
+dagitty <- structure('dag {\nU [latent]\nX [exposure,pos="0,0"]\nY [outcome]\nU -> X\nX -> Y\n}\n', class = "dagitty")
+expect_equal(graph_convert(dagitty)[[1]][c("latent", "exposure")], list(latent = "U", exposure = "X"))
+table <- data.frame(name = c("U", "X", "Y"), x = 1:3, direction = factor(c("->", "->", NA)), to = c("X", "Y", NA))
+ggdag <- function(table) structure(list(data = table, dag = dagitty), class = "tidy_dagitty")
+same(ggdag(table), dagitty)
+expect_error(text_of(ggdag(table[-1, ])), "other edges")
+expect_warning(text_of(ggdag(cbind(table, hidden = TRUE))), "not read: hidden", class = "docalc_warning")
+
+arcs <- cbind(from = c("A", "B", "B"), to = c("B", "A", "C"))
+learned <- graph_convert(structure(list(nodes = list(A = 1, B = 1, C = 1, D = 1), arcs = arcs), class = "bn"))
+expect_equal(learned[[1]][c("nodes", "directed", "undirected")],
+             list(nodes = LETTERS[1:4], directed = list(c("B", "C")), undirected = list(c("A", "B"))))
+same(structure(list(A = list(parents = character()), B = list(parents = "A")), class = "bn.fit"), "A -> B")
+
+if (!has("igraph")) exit_file("needs igraph")
+graph <- igraph::make_graph(c("X", "M", "M", "Y", "X", "Y"))
+same(igraph::set_edge_attr(graph, "bidirected", value = c(FALSE, NA, TRUE)), front_door)
+same(igraph::set_edge_attr(igraph::add_edges(graph, c("Y", "X")), "description", 3:4, "U"), front_door)
+expect_equal(graph_convert(igraph::set_vertex_attr(graph, "latent", "M", TRUE))$latent, "M")
+expect_equal(graph_convert(igraph::set_graph_attr(graph, "latent", "M"))$latent, "M")
+same(igraph::set_graph_attr(igraph::set_vertex_attr(graph, "color", value = "red"), "layout", diag(3)), graph)
+same(igraph::add_vertices(igraph::make_empty_graph(), 1, name = "A"), "dag { A }")
+expect_error(text_of(igraph::set_edge_attr(graph, "confounded", 3, TRUE)), "confounded")
+expect_error(text_of(igraph::set_vertex_attr(graph, "description", 1, "S")), "selection or for transport")
+expect_error(text_of(igraph::as.undirected(graph)), "undirected")
+expect_error(text_of(igraph::make_ring(3, directed = TRUE)), "no names")

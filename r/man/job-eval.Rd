@@ -1,0 +1,34 @@
+% Written by r/write-jobs from the table of jobs.
+\name{eval}
+\alias{eval}
+\title{Compute each query exactly, in a model or on the frequencies of data}
+\description{Compute each query exactly, in a model or on the frequencies of data. An argument that is \code{NULL} keeps its default.
+Call it as \code{docalc::eval}, since R has a function of this name.
+}
+\usage{
+eval(graph, query = NULL, latent = NULL, model = NULL, data = NULL, weight = NULL,
+    categorical = NULL, na = NULL, encoding = NULL, numeric = NULL, table = NULL,
+    allow = NULL, explain = FALSE, cut = NULL, floating = FALSE, brief = FALSE,
+    samples = NULL, seed = NULL)
+}
+\arguments{
+\item{graph}{A query file, a graph or a BIF file. \link[=docalc-input]{A graph}.}
+\item{query}{Ask this in place of the file's queries. Strings.}
+\item{latent}{Treat these nodes as hidden. Strings.}
+\item{model}{Take the model from this query file or BIF file. \link[=docalc-input]{Text or a path}.}
+\item{data}{The data of the known distribution that names no file. \link[=docalc-input]{Data}, or a list of data sets.}
+\item{weight}{The column that says how often each row counts; 1 for once each. A string.}
+\item{categorical}{Columns that hold categories, whatever their cells look like. Strings.}
+\item{na}{More spellings of a missing value, such as -99. Strings.}
+\item{encoding}{The encoding of the data, such as windows-1252, if it is not UTF-8. A string.}
+\item{numeric}{Columns whose numbers are all true amounts, though some look like codes or slips. Strings.}
+\item{table}{The table of a database, or the sheet of a workbook. A string.}
+\item{allow}{Let the query file read from this database. Strings.}
+\item{explain}{Show each SQL statement on standard error. \code{TRUE} or \code{FALSE}.}
+\item{cut}{Read a column as the number of these cut points that it reaches. Strings: \code{AGE=40,60}.}
+\item{floating}{Compute in floating point, which is faster. \code{TRUE} or \code{FALSE}.}
+\item{brief}{Leave out the association, the strata and the check by formula. \code{TRUE} or \code{FALSE}.}
+\item{samples}{How many draws Monte Carlo takes; 200000 by default. A whole number.}
+\item{seed}{The seed of Monte Carlo; 1 by default. A whole number.}
+}
+\value{A \link[=docalc-results]{result}, with the formats text, json, latex, markdown, html.}
