@@ -1,0 +1,21 @@
+# The R side of r_calls.py. It takes the words that python_calls_bench takes, and prints the same lines.
+
+words <- commandArgs(trailingOnly = TRUE)
+
+# R's clock counts milliseconds, so this is the least of several means, which include the collection of garbage.
+time_job <- function(path, job) {
+  text <- paste(readLines(path), collapse = "\n")
+  batch <- function(calls) sum(system.time(for (call in seq_len(calls)) job(text), gcFirst = FALSE)[1:2]) / calls
+  calls <- ceiling(0.04 / max(batch(3L), 1e-4))
+  cat(min(replicate(3L, batch(calls))), "\n")
+}
+
+if (words[[1L]] == "derive") {
+  for (path in words[-1L]) time_job(path, docalc::derive)
+} else {
+  data <- read.csv(words[[3L]], colClasses = "numeric")
+  time_job(words[[2L]], switch(words[[1L]],
+    eval = function(text) docalc::eval(text, data = data),
+    estimate = function(text) docalc::estimate(text, data = data, method = "aipw")
+  ))
+}
