@@ -2,12 +2,12 @@
 
 words <- commandArgs(trailingOnly = TRUE)
 
-# R's clock counts milliseconds, so this is the least of several means, which include the collection of garbage.
+# R's clock counts milliseconds, so this is the mean of many calls, enough to include the collection of their garbage.
 time_job <- function(path, job) {
   text <- paste(readLines(path), collapse = "\n")
   batch <- function(calls) sum(system.time(for (call in seq_len(calls)) job(text), gcFirst = FALSE)[1:2]) / calls
-  calls <- ceiling(0.04 / max(batch(3L), 1e-4))
-  cat(min(replicate(3L, batch(calls))), "\n")
+  calls <- ceiling(0.15 / max(batch(3L), 1e-4))
+  cat(batch(calls), "\n")
 }
 
 if (words[[1L]] == "derive") {

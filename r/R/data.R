@@ -3,8 +3,8 @@
 data_sets <- function(value) {
   is_set <- function(one) is.list(one) || is.character(one) && length(one) == 1L
   is_several <- is.character(value) ||
-    is.list(value) && !is.object(value) && (is.null(names(value)) || all(vapply(value, is.data.frame, NA))) &&
-      all(vapply(value, is_set, NA))
+    is.list(value) && !is.object(value) && length(value) > 0L &&
+      (is.null(names(value)) || all(vapply(value, is.data.frame, NA))) && all(vapply(value, is_set, NA))
   lapply(if (is_several) unname(value) else list(value), data_set)
 }
 

@@ -27,7 +27,7 @@
 
 formats_of <- function(x) job_table[[attr(x, "job")]]$formats
 
-text_key <- function(format, style) paste(c(format, names(style)), collapse = " ")
+text_key <- function(format, style) paste(c(format, sort(names(style))), collapse = " ")
 
 rendered <- function(x, format, style = list()) {
   handle <- attr(x, "handle")

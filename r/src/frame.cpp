@@ -107,7 +107,9 @@ class DataFrame final : public TypedSource {
                         names_[selection.fields[index]]));
       }
       const bool is_weight = sink.request().weight && index + 1 == selection.fields.size();
-      if (vector.type == Vector::Type::doubles && !selection.categorical[index] && !is_weight)
+      // The sink settles what labels mean from the cells that it has kept.
+      const bool is_plain = vector.type == Vector::Type::doubles && vector.labels.empty();
+      if (is_plain && !selection.categorical[index] && !is_weight)
         sink.lend(index, {.values = {static_cast<const double*>(vector.cells), rows_}, .owner = owner_});
     }
     for (std::size_t row = 0; row < rows_; ++row)

@@ -1,1 +1,2 @@
-tinytest::test_package("docalc")
+library(tinytest)
+test_package("docalc")

@@ -46,6 +46,8 @@ if (has("haven")) {
   labelled$Z <- haven::labelled_spss(labelled$Z, c(refused = 9), na_values = 9, na_range = c(-5, -1))
   result <- risk(labelled, "P(Y=1 | do(X=drug))")
   expect_equal(c(result$value, result$rows_dropped), c(0.7, 3))
+  coded <- transform(study, Z = haven::labelled(as.double(region), c(north = 1, south = 2, west = 3)))
+  expect_equal(effect(coded)$columns$Z, "3 categories")
 }
 
 if (!has("survey")) exit_file("needs survey")
