@@ -6,6 +6,7 @@ words <- commandArgs(trailingOnly = TRUE)
 time_job <- function(path, job) {
   text <- paste(readLines(path), collapse = "\n")
   batch <- function(calls) sum(system.time(for (call in seq_len(calls)) job(text), gcFirst = FALSE)[1:2]) / calls
+  job(text) # The first call loads the package.
   calls <- ceiling(0.15 / max(batch(3L), 1e-4))
   cat(batch(calls), "\n")
 }
