@@ -11,7 +11,7 @@ from harness import BUILD, ROOT, duration, table
 from problems import random_problem
 
 ROUNDS = 3
-SIDES = [[BUILD / "bench" / "python_calls_bench"], ["Rscript", ROOT / "bench" / "r_calls.R"]]
+SIDES: list[list[object]] = [[BUILD / "bench" / "python_calls_bench"], ["Rscript", ROOT / "bench" / "r_calls.R"]]
 
 
 def compared(name: str, *words: object) -> list[str]:

@@ -31,6 +31,7 @@ error <- tryCatch(derive("dag { Smoking -> Cancer }", "P(Cancer | do(Smokng))"),
 expect_equal(error[c("line", "column", "help")], list(line = 1L, column = 15L, help = "Did you mean Smoking?"))
 expect_true(grepl(error$cause, conditionMessage(error), fixed = TRUE))
 expect_error(derive(), "needs", class = "docalc_input_error")
+expect_error(effect(transform(study, X = Z > 0)), class = "docalc_undecided")
 expect_error(derive(front_door, NA), "without NA", class = "docalc_input_error")
 for (budget in list(-1, 1.5, "many", Inf)) expect_error(derive(front_door, budget = budget), "whole number")
 expect_error(derive(front_door, budget = 1:2), "one value")
