@@ -98,8 +98,8 @@ estimate <- function(graph, query = NULL, latent = NULL, data = NULL, method = N
     weight = NULL, cluster = NULL, strata = NULL, survey_weight = NULL,
     categorical = NULL, na = NULL, encoding = NULL, numeric = NULL, table = NULL,
     allow = NULL, explain = FALSE, level = NULL, replicates = NULL, seed = NULL,
-    threads = NULL, complete_cases = FALSE, not_applicable = NULL, sensitivity = FALSE,
-    benchmark = NULL, report = FALSE) {
+    threads = NULL, complete_cases = FALSE, hold = NULL, not_applicable = NULL,
+    sensitivity = FALSE, benchmark = NULL, report = FALSE) {
   run_job("estimate", environment())
 }
 

@@ -10,7 +10,7 @@ estimate(graph, query = NULL, latent = NULL, data = NULL, method = NULL, terms =
     cluster = NULL, strata = NULL, survey_weight = NULL, categorical = NULL, na = NULL,
     encoding = NULL, numeric = NULL, table = NULL, allow = NULL, explain = FALSE,
     level = NULL, replicates = NULL, seed = NULL, threads = NULL,
-    complete_cases = FALSE, not_applicable = NULL, sensitivity = FALSE,
+    complete_cases = FALSE, hold = NULL, not_applicable = NULL, sensitivity = FALSE,
     benchmark = NULL, report = FALSE)
 }
 \arguments{
@@ -39,6 +39,7 @@ estimate(graph, query = NULL, latent = NULL, data = NULL, method = NULL, terms =
 \item{seed}{The seed of the folds and the resamples; 1 by default. A whole number.}
 \item{threads}{How many cores to use, if not all; no result depends on it. A whole number.}
 \item{complete_cases}{Drop each row that lacks a needed value. \code{TRUE} or \code{FALSE}.}
+\item{hold}{The most rows to hold in memory; of more, dml learns from a sample and streams the rest; 1000000 by default. A whole number.}
 \item{not_applicable}{Covariates in which a blank means that there is no such value. Strings.}
 \item{sensitivity}{Say how strong a hidden confounder must be to explain the effect away. \code{TRUE} or \code{FALSE}.}
 \item{benchmark}{Set that beside the strength of these covariates. Strings.}
