@@ -47,7 +47,7 @@ if (has("haven")) {
   result <- risk(labelled, "P(Y=1 | do(X=drug))")
   expect_equal(c(result$value, result$rows_dropped), c(0.7, 3))
   coded <- transform(study, Z = haven::labelled(as.double(region), c(north = 1, south = 2, west = 3)))
-  expect_equal(effect(coded)$columns$Z, "3 categories")
+  expect_match(effect(coded)$columns$Z, "^3 categories.*north")
 }
 
 if (!has("survey")) exit_file("needs survey")
