@@ -1,0 +1,2 @@
+library(tinytest)
+test_package("docalc")
