@@ -108,14 +108,19 @@ Table RowSink::kept_rows(const std::vector<ColumnCoder>& coders) {
 }
 
 void AllRows::take(Batch& batch, std::size_t expected_rows) {
+  const auto is_same = [](double cell, double lent) {
+    return cell == lent || (is_missing(cell) && std::isnan(lent));
+  };
   for (std::size_t column = 0; column < batch.cells.size(); ++column) {
     const std::vector<double>& cells = batch.cells[column];
     std::span<const double>& borrowed = borrowed_[column].values;
-    if (!borrowed.empty() && std::ranges::equal(cells, borrowed.subspan(rows_, cells.size()))) continue;
+    if (!borrowed.empty() && std::ranges::equal(cells, borrowed.subspan(rows_, cells.size()), is_same))
+      continue;
     std::vector<double>& kept = all_.cells[column];
     // Room that is never written to costs no memory, whereas growing would copy.
     if (kept.empty()) kept.reserve(expected_rows + expected_rows / 4);
-    if (!borrowed.empty()) std::ranges::copy(borrowed.first(rows_), std::back_inserter(kept));
+    for (const double lent : borrowed.first(borrowed.empty() ? 0 : rows_))
+      kept.push_back(std::isnan(lent) ? missing_cell() : lent);
     borrowed = {};
     kept.insert(kept.end(), cells.begin(), cells.end());
   }

@@ -5,22 +5,35 @@ is_design <- function(value) inherits(value, c("survey.design", "svyrep.design")
 with_design <- function(given, job) {
   design <- given[["data"]]
   check_design(design, job)
-  clusters <- design$cluster[[1L]]
+  units <- whole_sample(design)
   parts <- list(
-    survey_weight = 1 / as.vector(design$prob),
-    cluster = if (anyDuplicated(clusters)) factor(clusters),
-    strata = if (design$has.strata) factor(design$strata[[1L]])
+    survey_weight = units$weight,
+    cluster = if (anyDuplicated(units$cluster)) factor(units$cluster),
+    strata = if (design$has.strata) factor(units$stratum)
   )
   for (option in intersect(c(names(parts), "weight"), names(given))) {
     refuse(option, " cannot be given beside a survey design, which says how the rows were drawn")
   }
   frame <- design$variables
+  if (length(units$row) > nrow(frame)) frame <- frame[units$row, , drop = FALSE]
   for (option in names(Filter(Negate(is.null), parts))) {
     given[[option]] <- utils::tail(make.unique(c(names(frame), paste0("design_", option))), 1L)
     frame[[given[[option]]]] <- parts[[option]]
   }
   given[["data"]] <- frame
   given
+}
+
+# A subset of a design has lost sampling units, which still count in a variance. Each comes back as a row of no weight.
+whole_sample <- function(design) {
+  stratum <- as.integer(factor(design$strata[[1L]]))
+  cluster <- as.integer(factor(design$cluster[[1L]]))
+  first <- match(seq_len(max(stratum)), stratum)
+  left <- tapply(cluster, stratum, function(ids) length(unique(ids)))
+  lost <- rep(first, design$fpc$sampsize[first, 1L] - left)
+  row <- c(seq_along(cluster), lost)
+  list(row = row, weight = c(1 / as.vector(design$prob), numeric(length(lost))),
+       cluster = c(cluster, max(cluster) + seq_along(lost)), stratum = design$strata[[1L]][row])
 }
 
 # Later stages need no word: without a finite population, survey takes its variance from the first stage too.
@@ -40,10 +53,5 @@ check_design <- function(design, job) {
   }
   if (!is.null(design$postStrata)) {
     caution("the design's calibrated weights are used, but the standard errors treat them as sampling weights")
-  }
-  clusters_left <- tapply(design$cluster[[1L]], design$strata[[1L]], function(ids) length(unique(ids)))
-  if (any(clusters_left[as.character(design$strata[[1L]])] < design$fpc$sampsize[, 1L])) {
-    caution("the design is a subset that has lost sampling units, and the standard errors count only those left. ",
-            "Pass the whole design, and put the condition in the query, as in ATE(X, Y | Age >= 50)")
   }
 }

@@ -31,8 +31,8 @@ Parquet and DuckDB files need the library \file{libduckdb.so}. Give its path in 
 }
 \section{Survey designs}{
 \code{\link{estimate}} takes a design of \code{survey::svydesign} as its data, and uses its weights, its strata and the
-clusters of its first stage. A finite population correction, calibration, and a subset that has lost sampling units each
-give a warning, because the standard errors do not reflect them. Replicate weights, two phases and designs in a database
+clusters of its first stage. A subset of a design will do. A finite population correction and calibration each
+give a warning, because the standard errors take no credit for them. Replicate weights, two phases and designs in a database
 are refused. So is a design in a job that has no \code{survey_weight}.
 }
 \examples{

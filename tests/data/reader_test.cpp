@@ -369,6 +369,17 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("a frame's doubles are borrowed with their gaps, unless a code must be blanked") {
+  std::vector<double> cells(200'000, 1);
+  cells.front() = NAN;
+  cells.back() = 5;
+  const Frame frame{{{"x", std::span<const double>(cells)}}};
+  CHECK(read_rows(frame, {}).columns.front().values.data() == cells.data());
+  const Column blanked = read_rows(frame, {.na = {"5"}}).columns.front();
+  CHECK(std::ranges::count(blanked.values, 1) == std::ssize(cells) - 2);
+  CHECK(std::isnan(blanked.values.front() + blanked.values.back()));
+}
+
 TEST_CASE("a frame's doubles are borrowed unless rows are dropped") {
   const std::vector<double> y{1.5, 2, 3};
   const std::vector<double> z{1, NAN, 3};

@@ -61,7 +61,10 @@ expect_equal(numbers(effect(survey::svydesign(~1, weights = ~w, data = study))),
              numbers(effect(study, survey_weight = "w")))
 expect_warning(effect(survey::svydesign(~school, fpc = rep(100, 600), data = study)), "finite population")
 expect_warning(effect(survey::postStratify(design, ~X, data.frame(X = 0:1, Freq = 500))), "calibrated")
-expect_warning(effect(subset(design, school > 5)), "subset")
+for (part in list(subset(design, school > 5), subset(survey::svydesign(~1, weights = ~w, data = study), X == 1))) {
+  mean <- survey::svymean(~Y, part)
+  expect_equal(numbers(estimate("dag { Y }", "E[Y]", data = part)), c(mean[[1]], survey::SE(mean)), tolerance = 1e-6)
+}
 expect_silent(effect(subset(design, region > 1)))
 expect_error(effect(survey::as.svrepdesign(design)), "replicate weights")
 expect_error(effect(design, cluster = "region"), "beside a survey design")
