@@ -1,13 +1,11 @@
 #include <algorithm>
 #include <map>
-#include <ranges>
 #include <set>
 
 #include <docalc/analysis/constants.hpp>
 #include <docalc/base/error.hpp>
 #include <docalc/base/spelling.hpp>
 #include <docalc/base/text.hpp>
-#include <docalc/data/cell.hpp>
 #include <docalc/numeric/model/model.hpp>
 #include <docalc/symbolic/constants.hpp>
 #include <docalc/symbolic/traversal.hpp>
@@ -29,36 +27,6 @@ Events respelt(const Events& events, const Respelling& respelling) {
     if (std::ranges::count(result, event) == 0) result.push_back(std::move(event));
   }
   return result;
-}
-
-/// The one number that has this label. A text that is itself a number is never taken for a label.
-std::optional<double> labelled_number(const ValueLabels& labels, std::string_view text) {
-  if (labels.empty() || plain_number(text)) return std::nullopt;
-  std::vector<std::string> texts;
-  std::ranges::copy(std::views::values(labels), std::back_inserter(texts));
-  const std::optional<std::size_t> found = find_level(texts, text);
-  if (!found || std::ranges::count(texts, texts[*found]) > 1) return std::nullopt;
-  return std::next(labels.begin(), static_cast<std::ptrdiff_t>(*found))->first;
-}
-
-/// The code that the constant is the label of, if it is one. Throws InputError if it may mean two.
-std::optional<double> code_meant(const std::string& variable, const std::string& constant,
-                                 const std::vector<ValueLabels>& files) {
-  std::set<double> codes;
-  const std::optional<double> number = plain_number(constant);
-  for (const ValueLabels& labels : files) {
-    if (const auto code = labelled_number(labels, constant)) codes.insert(*code);
-    for (const auto& [code, label] : labels) {
-      if (label == constant || (number && number == plain_number(label))) codes.insert(code);
-      if (number == code) codes.insert(code);
-    }
-  }
-  if (codes.size() > 1) {
-    throw InputError(fmt::format("{}={} may mean the code {} or the code {}, by the labels in the data",
-                                 variable, value_text(constant), *codes.begin(), *codes.rbegin()),
-                     "Give each code a label of its own, which is not another code, or drop the labels.");
-  }
-  return codes.empty() || number ? std::nullopt : std::optional(*codes.begin());
 }
 
 /// Whether they name one value in some model or data.
@@ -109,49 +77,6 @@ void refuse_namesake(const Graph& graph, Node variable, const std::string& const
       fmt::format("After =, {} is read as a constant, and not as the variable {}. The values of {} are {}.",
                   value_text(constant), *namesake, graph.name(variable),
                   values.empty() ? "numbers" : listed({values.begin(), values.end()})));
-}
-
-Query with_codes_for_labels(Query query, const Graph& graph, const LabelsOf& labels_of) {
-  Respelling codes;
-  for (const auto& [variable, constants] : constants_in(query.expression)) {
-    const std::vector<ValueLabels> files = labels_of(variable);
-    for (const std::string& constant : constants) {
-      const auto code =
-          at_place(query.place, [&] { return code_meant(graph.name(variable), constant, files); });
-      if (code) codes[{variable, constant}] = number_text(*code);
-    }
-  }
-  if (codes.empty()) return query;
-  const auto coded = [&](const Event& event) { return respelt({event}, codes).front(); };
-  query.expression = with_events(query.expression, coded);
-  if (query.asked) query.asked = with_events(*query.asked, coded);
-  return query;
-}
-
-void refuse_labels_in_premises(const Problem& problem, const LabelsOf& labels_of) {
-  std::vector<Constants> lists(1);
-  for (const auto& [variable, values] : problem.domains().lists)
-    lists[0][variable] = {values.begin(), values.end()};
-  for (const Assumption& assumption : problem.premises->assumptions) {
-    if (const auto* const claim = std::get_if<Independence>(&assumption.claim)) {
-      for (const Events& events : {claim->a, claim->b, claim->given})
-        lists.push_back(constants_in(Expression::term({events})));
-    }
-    if (const auto* const claim = std::get_if<StatedEquation>(&assumption.claim))
-      lists.push_back(constants_in(claim->left - claim->right));
-    if (const auto* const claim = std::get_if<UnitRelation>(&assumption.claim))
-      lists.push_back(constants_in(claim->comparison));
-  }
-  for (const auto& [variable, constants] : std::views::join(lists)) {
-    const std::string& name = problem.graph().name(variable);
-    for (const std::string& constant : constants) {
-      const std::optional<double> code = code_meant(name, constant, labels_of(variable));
-      if (!code) continue;
-      throw InputError(fmt::format("{} gives {} the value {}, which is a label in the data",
-                                   problem.source.name(), name, value_text(constant)),
-                       fmt::format("Outside a query, write its code: {}.", number_text(*code)));
-    }
-  }
 }
 
 Query with_constants_settled(Query query, const Graph& graph, const ColumnsOf& columns_of) {

@@ -22,15 +22,6 @@ ColumnsOf columns_in_model(const Problem& problem);
 void refuse_namesake(const Graph& graph, Node variable, const std::string& constant,
                      const ColumnsOf& columns_of);
 
-/// A variable's labels, in each file that has it.
-using LabelsOf = std::function<std::vector<ValueLabels>(Node)>;
-
-/// The query with the code in place of each label. Throws InputError for a constant that may mean two codes.
-Query with_codes_for_labels(Query query, const Graph& graph, const LabelsOf& labels_of);
-
-/// Throws InputError if an assumption or a list of values has a label, since proofs go by its spelling.
-void refuse_labels_in_premises(const Problem& problem, const LabelsOf& labels_of);
-
 /// The query with one spelling for each value, so that a proof does not take Y=TRUE and Y=1 for two. It also
 /// refuses namesakes, and asks for a variable's columns only in those two cases.
 Query with_constants_settled(Query query, const Graph& graph, const ColumnsOf& columns_of);

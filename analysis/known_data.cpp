@@ -6,6 +6,7 @@
 
 #include <docalc/analysis/constants.hpp>
 #include <docalc/analysis/known_data.hpp>
+#include <docalc/analysis/labels.hpp>
 #include <docalc/analysis/premises.hpp>
 #include <docalc/analysis/recorded.hpp>
 #include <docalc/base/error.hpp>
@@ -14,7 +15,6 @@
 #include <docalc/base/text.hpp>
 #include <docalc/data/address.hpp>
 #include <docalc/data/cell.hpp>
-#include <docalc/data/engines.hpp>
 #include <docalc/data/weights.hpp>
 #include <docalc/parser/option_values.hpp>
 #include <docalc/symbolic/print.hpp>
@@ -116,13 +116,17 @@ KnownData::KnownData(const Problem& problem, const CountOptions& options)
         with_options("Name each one's file in its own line: known P(Y | do(X)) from \"trial.csv\". `data` is "
                      "for the one that has none."));
   }
+  ReadOptions reading = options.reading;
+  for (const Query& query : problem.queries)
+    std::ranges::move(problem.graph().names(used_as_numbers(query.expression)),
+                      std::back_inserter(reading.amounts));
+  std::ranges::copy(std::views::keys(cuts_), std::back_inserter(reading.amounts));
   auto next = options.data.begin();
   for (const std::optional<std::string>& file : problem.data_files) {
     if (file) {
-      data_.emplace_back(Data(located(*file, folder, options.reading.allow)).with(options.reading));
+      data_.emplace_back(Data(located(*file, folder, options.reading.allow)).with(reading));
     } else {
-      data_.push_back(next == options.data.end() ? std::nullopt
-                                                 : std::optional((next++)->with(options.reading)));
+      data_.push_back(next == options.data.end() ? std::nullopt : std::optional((next++)->with(reading)));
     }
   }
   std::vector<Data> all;
@@ -130,6 +134,8 @@ KnownData::KnownData(const Problem& problem, const CountOptions& options)
     if (has(source)) all.push_back(data(source));
   }
   require_tables(options.reading, all);
+  for (const Node variable : all.size() > 1 ? problem.graph().observed() : NodeSet())
+    require_like_labels(problem.graph().name(variable), labels_of(variable));
   refuse_labels_in_premises(problem, std::bind_front(&KnownData::labels_of, this));
   for (const Node variable : std::views::keys(problem.domains().lists)) require_declared_values(variable);
   for (const Node variable : std::views::keys(problem.domains().ranges)) require_declared_values(variable);
@@ -339,17 +345,28 @@ void KnownData::refuse_table_of_counts(std::size_t source, const Table& used) co
   };
   if (std::ranges::any_of(used.columns, is_continuous)) return;
   const Graph& graph = problem_.graph();
+  const auto refuse = [&](const std::string& column, std::string_view because) {
+    throw InputError(fmt::format("{} looks like a table of counts: {}it has a column {}", used.origin.name,
+                                 because, column),
+                     with_options("Pass `weight {}`, or `weight 1` if each row is one unit.", column));
+  };
   ColumnRequest everything{.optional_names = graph.names(graph.observed())};
+  const std::size_t variables = everything.optional_names.size();
   for (const char* const name : {"count", "counts", "n", "freq", "frequency"}) {
     const auto is_same = [&](const std::string& other) { return case_folded(other) == name; };
     if (std::ranges::none_of(everything.optional_names, is_same))
       everything.optional_names.emplace_back(name);
   }
+  if (data(source).is_remote()) {  // To see whether a row repeats would take every row from the server.
+    for (const std::string& name : data(source).names()) {
+      if (std::ranges::count(std::span(everything.optional_names).subspan(variables), case_folded(name)) > 0)
+        refuse(name, "");
+    }
+    return;
+  }
   Table all;
   try {
     all = data(source).counts(everything);
-  } catch (const EngineError&) {
-    throw;
   } catch (const InputError&) {
     return;  // A fault in a column that the query does not use is none of its business.
   }
@@ -357,10 +374,7 @@ void KnownData::refuse_table_of_counts(std::size_t source, const Table& used) co
   if (graph.find(last.name) || last.is_categorical()) return;
   all.columns.pop_back();
   all.merge_equal_rows();
-  if (all.size() != all.rows.used) return;
-  throw InputError(fmt::format("{} looks like a table of counts: no row repeats, and it has a column {}",
-                               all.origin.name, last.name),
-                   with_options("Pass `weight {}`, or `weight 1` if each row is one unit.", last.name));
+  if (all.size() == all.rows.used) refuse(last.name, "no row repeats, and ");
 }
 
 CountList KnownData::counts_for(const std::vector<Expression>& formulas, const Expression& query) {

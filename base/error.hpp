@@ -37,6 +37,9 @@ class Undecided : public Error {
   using Error::Error;
 };
 
+/// The text with a star for each byte of a password in an address. No error has one.
+std::string without_passwords(std::string text);
+
 /// "file:line:column"
 std::string location(const Place& place);
 

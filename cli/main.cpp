@@ -106,7 +106,9 @@ Outcome run_program(int argc, char** argv) {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {  // For --help and --version too.
     std::ostringstream text;
-    return app.exit(error, text) == 0 ? print(text.str()) : Outcome::bad_input;
+    if (app.exit(error, text, text) == 0) return print(text.str());
+    Console::note(trimmed(without_passwords(text.str())));
+    return Outcome::bad_input;
   }
   if (command.job != nullptr) return run(*command.job, std::move(call));
   if (command.name == "man") return print(man_page(all));

@@ -35,7 +35,7 @@ bool DataAddress::is_clear() const {
 std::string DataAddress::shown() const {
   if (!is_remote()) return printable(text);
   if (!is_clear()) return scheme + "://...";
-  std::string open = text.substr(0, text.find('?'));
+  std::string open = text.substr(0, std::min(text.find('?'), text.find("password=")));
   const std::size_t last = open.find('@');
   if (const std::size_t colon = open.find(':', scheme.size() + 3); last != std::string::npos && colon < last)
     open.erase(colon, last - colon);

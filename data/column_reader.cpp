@@ -55,11 +55,12 @@ Column ColumnCoder::column_of(std::vector<double> cells) const {
   return coded;
 }
 
-ColumnReader::ColumnReader(Origin origin, Column known, std::span<const std::string> na)
+ColumnReader::ColumnReader(Origin origin, Column known, const ColumnRequest& request)
     : origin_(std::move(origin)),
       known_(std::make_shared<const Column>(std::move(known))),
-      categorical_(known_->is_declared_categorical) {
-  for (const std::string& code : na) {
+      categorical_(known_->is_declared_categorical),
+      is_amount_(known_->is_declared_numeric || std::ranges::count(request.amounts, known_->name) > 0) {
+  for (const std::string& code : request.na) {
     const std::string& text = na_texts_.emplace_back(case_folded(tidied(code)));
     for (const auto& [number, label] : known_->value_labels) {
       if (case_folded(label) == text && !plain_number(text)) na_numbers_.push_back(number);
@@ -259,8 +260,7 @@ ColumnCoder ColumnReader::coder_for(std::span<const double> cells) const {
       all_labelled = column.value_labels.insert(unused.extract(cell)).inserted && all_labelled;
     }
     // Two numbers are as good as two categories, and they have a mean.
-    if (all_labelled && column.value_labels.size() > 2 && !column.is_declared_numeric)
-      column.is_declared_categorical = true;
+    if (all_labelled && column.value_labels.size() > 2 && !is_amount_) column.is_declared_categorical = true;
   }
   if (!column.is_declared_categorical && !is_categorical()) {
     column.truth_words = labels();

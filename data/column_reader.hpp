@@ -44,9 +44,8 @@ struct ColumnCoder {
 /// is decided only when all have been seen, so that it cannot depend on their order.
 class ColumnReader {
  public:
-  /// `known` has the column's name, its labels and what is declared of it. `na` has more spellings of a
-  /// missing value.
-  ColumnReader(Origin origin, Column known, std::span<const std::string> na);
+  /// `known` has the column's name, its labels and what is declared of it.
+  ColumnReader(Origin origin, Column known, const ColumnRequest& request);
 
   /// From here on, a double no longer holds every whole number.
   static constexpr double whole_numbers_end = 0x1p53;
@@ -108,6 +107,7 @@ class ColumnReader {
   Origin origin_;
   std::shared_ptr<const Column> known_;
   bool categorical_;
+  bool is_amount_;
   std::vector<std::string> na_texts_;  ///< Without letter case.
   std::vector<double> na_numbers_;
   std::vector<Sighting> labels_;

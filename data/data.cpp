@@ -33,6 +33,7 @@ Data Data::with(const ReadOptions& options) const {
   append(data.options_.categorical, options.categorical);
   append(data.options_.na, options.na);
   append(data.options_.numeric, options.numeric);
+  append(data.options_.amounts, options.amounts);
   if (options.encoding) data.options_.encoding = options.encoding;
   if (options.table) data.options_.table = options.table;
   if (options.explain) data.options_.explain = true;
@@ -50,6 +51,7 @@ ColumnRequest Data::completed(ColumnRequest request) const {
   append(request.categorical, words_of("categorical", options_.categorical));
   append(request.na, words_of("na", options_.na));
   append(request.numeric, words_of("numeric", options_.numeric));
+  append(request.amounts, options_.amounts);
   return request;
 }
 

@@ -23,6 +23,7 @@ struct ReadOptions {
   std::vector<std::string> allow = option(&allow, {"allow", "ADDRESS", "Let the query file read from this database"});
   bool explain = option(&explain, {"explain", "", "Show each SQL statement on standard error"});
   // clang-format on
+  std::vector<std::string> amounts;  ///< As in `ColumnRequest`.
 };
 
 /// Some of the rows, and a way to the others.

@@ -4,16 +4,8 @@
 #include <functional>
 #include <string_view>
 
-#include <docalc/base/error.hpp>
-
 /// What a host must know of the engines that compute counts.
 namespace docalc {
-
-/// An engine failed or could not be reached. It says nothing about the data.
-class EngineError : public InputError {
- public:
-  using InputError::InputError;
-};
 
 /// Told each statement under `ReadOptions::explain`, before it is sent. A host sets it.
 std::function<void(std::string_view)>& sql_log();

@@ -55,6 +55,8 @@ struct ColumnRequest {
   std::vector<std::string> na;              ///< More spellings of a missing value, such as -99.
   std::size_t threads = 0;                  ///< 0 means all cores. No result depends on it.
   std::vector<std::string> numeric;         ///< Columns whose numbers are taken as they are, however odd.
+  /// Columns whose numbers the job computes with, so that value labels make no categories of them.
+  std::vector<std::string> amounts;
   /// Columns of which the job will only ask which of these ascending points each value reaches. An engine may
   /// give one value for all between two points.
   std::map<std::string, std::vector<double>> cuts;

@@ -54,7 +54,7 @@ void RowSink::open(const Origin& origin, const Selection& selection, std::size_t
                  .is_declared_categorical = selection.categorical[column],
                  .is_declared_numeric = std::ranges::count(request_.numeric, name) > 0};
     if (!selection.labels.empty()) known.value_labels = selection.labels[column];
-    blank_.readers.emplace_back(origin, std::move(known), request_.na);
+    blank_.readers.emplace_back(origin, std::move(known), request_);
   }
   blank_.cells.resize(selection.names.size());
   if (all_.readers.empty()) all_ = blank_;  // Data that are read again keep the indices of their labels.

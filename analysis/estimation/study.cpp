@@ -4,6 +4,7 @@
 
 #include <docalc/analysis/estimation/steps.hpp>
 #include <docalc/base/text.hpp>
+#include <docalc/data/address.hpp>
 #include <fmt/format.h>
 
 namespace docalc {
@@ -101,6 +102,7 @@ StudyRecord record_study(const Problem& problem, const std::optional<Data>& data
   if (data) study.options.emplace_back("data", data->name());
   add_given(problem.options, study.options);
   add_given(options, study.options);
+  for (auto& [option, value] : study.options) value = option == "allow" ? shown_location(value) : value;
   try {
     study.proof = derive(problem);
   } catch (const Error& error) {

@@ -7,6 +7,7 @@
 #include <docalc/data/sources/engine.hpp>
 #include <docalc/data/sources/library.hpp>
 #include <docalc/data/sources/sources.hpp>
+#include <fmt/ranges.h>
 
 namespace docalc {
 namespace {
@@ -231,7 +232,7 @@ class DuckDbEngine final : public Engine {
   }
 
   [[noreturn]] void fail(std::string_view cause) const {
-    throw EngineError(fmt::format("cannot read {}: {}", name_, printable(cause.substr(0, cause.find('\n')))));
+    throw InputError(fmt::format("cannot read {}: {}", name_, printable(cause.substr(0, cause.find('\n')))));
   }
   [[noreturn]] void fail(const char* cause) const {
     fail(std::string_view(cause == nullptr ? "DuckDB failed" : cause));
@@ -243,26 +244,49 @@ class DuckDbEngine final : public Engine {
   Held<> connection_{api_.disconnect};
 };
 
+/// DuckDB takes a name for a pattern.
+std::string sql_file(const std::filesystem::path& path) {
+  std::string pattern;
+  for (const char letter : (path.is_absolute() ? path : "." / path).string())
+    pattern +=
+        letter == '*' || letter == '?' || letter == '[' ? std::string{'[', letter, ']'} : std::string{letter};
+  return sql_quoted(pattern, '\'');
+}
+
+/// As in Spark and Hive, every file counts unless its name, or its folder's, starts with _ or a dot.
+std::string sql_files_in(const std::filesystem::path& folder) try {
+  std::set<std::string> files;
+  for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    if (entry->path().filename().string().find_first_of("_.") == 0) {
+      entry.disable_recursion_pending();
+    } else if (!entry->is_directory()) {
+      files.insert(sql_file(entry->path()));
+    }
+  }
+  if (files.empty()) throw InputError(folder.string() + " is a folder without files");
+  return fmt::format("[{}]", fmt::join(files, ", "));
+} catch (const std::filesystem::filesystem_error& error) {
+  throw InputError(fmt::format("cannot read {}: {}", folder.string(), error.code().message()));
+}
+
 }  // namespace
 
 std::shared_ptr<DataSource> parquet_source(const std::filesystem::path& path) {
   std::error_code absent;
   const bool is_folder = std::filesystem::is_directory(path, absent);
-  std::string pattern;
-  for (const char letter : (path.is_absolute() ? path : "." / path).string())
-    pattern +=
-        letter == '*' || letter == '?' || letter == '[' ? std::string{'[', letter, ']'} : std::string{letter};
-  // The files of a folder may differ in the order of their columns, and its subfolders may be named
-  // year=2020.
-  const std::string relation =
-      is_folder
-          ? fmt::format("read_parquet({}, union_by_name = true)", sql_quoted(pattern + "/**/*.parquet", '\''))
-          : fmt::format("read_parquet({}, hive_partitioning = false)", sql_quoted(pattern, '\''));
+  const std::string files = is_folder ? sql_files_in(path) : sql_file(path);
   const auto connect = [path] {
     open_for_reading(path);
     return std::make_unique<DuckDbEngine>(path.string(), std::nullopt);
   };
-  return sql_source({.name = path.string(), .connect = connect, .relation = relation});
+  // The files of a folder may differ in the order of their columns, and its subfolders may be named
+  // year=2020.
+  return sql_source(
+      {.name = path.string(),
+       .connect = connect,
+       .relation = fmt::format("read_parquet({}, {})", files,
+                               is_folder ? "union_by_name = true" : "hive_partitioning = false"),
+       .stored_names = fmt::format("SELECT DISTINCT name FROM parquet_schema({})", files)});
 }
 
 std::shared_ptr<DataSource> duckdb_source(const DataAddress& address) {

@@ -35,7 +35,7 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
 
   /// Gives `use` each row of a SELECT, and returns its columns. It returns only if all rows have come, and
-  /// otherwise throws EngineError. It calls `checkpoint()`, and cancels the statement when anything is
+  /// otherwise throws InputError. It calls `checkpoint()`, and cancels the statement when anything is
   /// thrown.
   virtual std::vector<SqlColumn> run(const std::string& sql, const std::function<void(SqlRow)>& use) = 0;
 };
@@ -46,6 +46,8 @@ struct Database {
   std::function<std::unique_ptr<Engine>()> connect;
   std::optional<std::string> table;  ///< If the address names it.
   std::string relation;              ///< What follows FROM, if there is no table to choose.
+  /// Where the engine tells x from X by calling it X_1: SQL for the names that are stored.
+  std::string stored_names;
   /// On a server: SQL for a whole number below 2^32 that is a hash of the text {}.
   std::string_view hash;
 };

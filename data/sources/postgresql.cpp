@@ -175,8 +175,8 @@ class PostgresEngine final : public Engine {
   }
 
   [[noreturn]] void fail(std::string_view cause, const std::string& help = "") const {
-    throw EngineError(fmt::format("cannot read {}: {}", name_, printable(cause.substr(0, cause.find('\n')))),
-                      help);
+    throw InputError(fmt::format("cannot read {}: {}", name_, printable(cause.substr(0, cause.find('\n')))),
+                     help);
   }
 
   const LibPq& api_ = loaded<LibPq>();

@@ -99,6 +99,22 @@ Relation::Relation(const Database& database, const ReadOptions& options)
     origin_.name += '#' + printable(*table);
   }
   columns_ = send(fmt::format("SELECT * FROM {} LIMIT 0", from_), [](SqlRow /*none*/) {});
+  for (const SqlColumn& column : columns_) headings_.push_back(column.name);
+  if (!database.stored_names.empty()) restore_headings(database.stored_names);
+}
+
+void Relation::restore_headings(const std::string& stored_names) {
+  std::set<std::string> earlier;
+  for (std::string& heading : headings_) {
+    const std::string stem = heading.substr(0, heading.rfind('_'));
+    const bool may_be_made_up =
+        stem != heading && is_digit(heading.back()) && earlier.contains(case_folded(stem));
+    earlier.insert(case_folded(heading));
+    if (!may_be_made_up) continue;
+    bool is_stored = false;
+    recall(stored_names, [&](SqlRow row) { is_stored = is_stored || row.front() == SqlCell(heading); });
+    if (!is_stored) heading = stem;
+  }
 }
 
 void Relation::ask_for_table() {
@@ -156,7 +172,7 @@ std::vector<double> Relation::totals(const SqlList& aggregates, const std::strin
            [&](SqlRow row) { std::ranges::transform(row, std::back_inserter(found), number_in); });
   }
   if (found.size() != aggregates.size())
-    throw EngineError(origin_.name + " gives an answer of the wrong shape");
+    throw InputError(origin_.name + " gives an answer of the wrong shape");
   return found;
 }
 

@@ -18,6 +18,8 @@ class Relation {
 
   const Origin& origin() const { return origin_; }
   const std::vector<SqlColumn>& columns() const { return columns_; }
+  /// Their names in the data, which SQL may know by others.
+  const std::vector<std::string>& headings() const { return headings_; }
   const std::string& from() const { return from_; }
   /// False once a statement has failed or was stopped. The connection is then of no more use.
   bool is_sound() const { return is_sound_; }
@@ -37,12 +39,14 @@ class Relation {
   std::vector<SqlColumn> send(const std::string& sql, const std::function<void(SqlRow)>& use);
   std::vector<double> totals(const SqlList& aggregates, const std::string& from);
   [[noreturn]] void ask_for_table();
+  void restore_headings(const std::string& stored_names);
 
   Origin origin_;
   bool explain_;
   std::unique_ptr<Engine> engine_;
   std::string from_;
   std::vector<SqlColumn> columns_;
+  std::vector<std::string> headings_;
   bool is_sound_ = true;
   std::map<std::string, std::vector<std::vector<std::variant<std::monostate, double, std::string>>>> answers_;
 };

@@ -115,9 +115,7 @@ class SqlSource final : public TypedSource {
   Origin origin(const ReadOptions& options) override { return relation(options).origin(); }
 
   std::vector<std::string> headings(const ReadOptions& options) override {
-    std::vector<std::string> found;
-    for (const SqlColumn& column : relation(options).columns()) found.push_back(column.name);
-    return found;
+    return relation(options).headings();
   }
 
   Database database_;

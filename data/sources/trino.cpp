@@ -159,7 +159,7 @@ class TrinoEngine final : public Engine {
   }
 
   [[noreturn]] void fail(const std::string& cause, const std::string& help = "") const {
-    throw EngineError(fmt::format("cannot read {}: {}", name_, printable(cause)), help);
+    throw InputError(fmt::format("cannot read {}: {}", name_, printable(cause)), help);
   }
 
   std::string name_;

@@ -47,6 +47,20 @@ std::optional<std::size_t> index_in(std::string_view digits) {
   return fault == std::errc() && end == digits.data() + digits.size() ? std::optional(index) : std::nullopt;
 }
 
+/// Both count from 1, and are 0 where they are not given.
+struct CellPlace {
+  std::size_t column = 0;
+  std::size_t row = 0;
+};
+
+CellPlace place_of(std::string_view reference) {
+  const std::size_t digits = std::min(reference.find_first_of("0123456789"), reference.size());
+  CellPlace place{.row = index_in(reference.substr(digits)).value_or(0)};
+  for (const unsigned char letter : reference.substr(0, std::min<std::size_t>(digits, 4)))
+    place.column = place.column * 26 + letter % 32;
+  return place;
+}
+
 /// A field between tabs. It has no line break, so that lines are numbered as the sheet's rows are.
 std::string field_of_text(std::string text) {
   for (std::size_t at = 0; (at = text.find("_x000D_", at)) != std::string::npos;) text.replace(at, 7, " ");
@@ -106,10 +120,10 @@ class SheetWriter {
       row_ = element["r"].empty() ? row_ + 1 : index_in(element["r"]).value_or(0);
       if (row_ <= rows_.size() || row_ > most_sheet_rows) book_.refuse("its rows are out of order");
       column_ = 0;
+    } else if (element.name == "mergeCell") {
+      fill_down(element["ref"]);
     } else if (element.name == "c") {
-      std::size_t stated = 0;
-      for (const char letter : element["r"].substr(0, 4))
-        stated = letter < 'A' ? stated : stated * 26 + letter - 'A' + 1;
+      const std::size_t stated = place_of(element["r"]).column;
       if (row_ == 0 || (stated != 0 && stated <= column_)) book_.refuse("its cells are out of order");
       column_ = stated == 0 ? column_ + 1 : stated;
       if (column_ > most_sheet_columns) book_.refuse("it has too many columns");
@@ -134,6 +148,27 @@ class SheetWriter {
     line.append(column_ - std::max<std::size_t>(fields, 1), '\t').append(cell);
     spend(column_ - std::exchange(fields, column_));
     width_ = std::max(width_, column_);
+  }
+
+  /// Cells that are merged down a column, as in A2:A5, all have the value of the first.
+  void fill_down(std::string_view range) {
+    const CellPlace first = place_of(range.substr(0, range.find(':')));
+    const std::size_t last = std::min(place_of(range.substr(range.find(':') + 1)).row, rows_.size());
+    if (first.row == 0 || first.row >= last || first.column == 0 ||
+        first.column > rows_[first.row - 1].second)
+      return;
+    std::string value;
+    for (std::size_t row = first.row; row <= last; ++row) {
+      auto& [line, fields] = rows_[row - 1];
+      spend(line.size() + value.size() + first.column);
+      if (fields == 0) continue;
+      if (fields < first.column) line.append(first.column - std::exchange(fields, first.column), '\t');
+      std::size_t begin = 0;
+      for (std::size_t column = 1; column < first.column; ++column) begin = line.find('\t', begin) + 1;
+      const std::size_t length = std::min(line.find('\t', begin), line.size()) - begin;
+      if (row == first.row) value = line.substr(begin, length);
+      line.replace(begin, length, value);
+    }
   }
 
   std::string field() {

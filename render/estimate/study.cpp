@@ -5,6 +5,7 @@
 
 #include <docalc/base/option.hpp>
 #include <docalc/base/text.hpp>
+#include <docalc/data/address.hpp>
 #include <docalc/render/derive/derive.hpp>
 #include <docalc/render/estimate/report.hpp>
 #include <docalc/render/graph/independencies.hpp>
@@ -13,7 +14,12 @@
 namespace docalc {
 namespace {
 
-std::string file_name(const std::string& path) { return std::filesystem::path(path).filename().string(); }
+std::string file_name(const std::string& path) {
+  const std::optional<DataAddress> address = DataAddress::of(path);
+  if (address && address->is_remote()) return shown_location(path);
+  const std::string scheme = address ? address->scheme + ':' : "";
+  return scheme + std::filesystem::path(path.substr(scheme.size())).filename().string();
+}
 
 void strip_folders(std::string& text, const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {

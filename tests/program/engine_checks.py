@@ -40,6 +40,8 @@ class EngineChecks:
             self.assertIn('SELECT * FROM "study" LIMIT 0;', statements[0])
             for statement in statements[1:]:
                 self.assertRegex(statement, r"^SELECT .*count\(")
+                if "--cut" in job:
+                    self.assertNotRegex(statement, r'(?i)"age",|"gain"')
 
     def test_a_sample_is_drawn_there_and_the_rest_is_streamed(self):
         job = ("estimate", GRAPH, "--query", "ATE(X, Gain)")

@@ -8,7 +8,7 @@ import unittest
 import zipfile
 
 import openpyxl
-from study import COLUMNS, FROM_COUNTS, FROM_MOMENTS, TYPES, StudyTest, as_csv, study_rows
+from study import COLUMNS, DISCRETE, FROM_COUNTS, FROM_MOMENTS, TYPES, StudyTest, as_csv, study_rows
 
 from servers import duckdb  # isort: skip
 
@@ -79,6 +79,22 @@ class StatisticsTest(StudyTest):
             wanted = json.loads(self.run_job(job, "codes.csv", "--na", "9", *like).stdout)
             self.assertEqual(found["estimate"], wanted["estimate"])
 
+    def test_labels_hide_no_code_from_a_mean(self):
+        self.labelled("l.dta", Z={1: "a", 2: "b", 3: "c"})
+        self.assertEqual(self.value("E[Z | do(X=2)]", "l.dta"), self.value("E[Z | do(X=2)]", "codes.csv"))
+        labels = [{"code": code, "label": label} for code, label in {0: "no", 1: "yes", 99: "refused"}.items()]
+        variables = [{"name": name, "type": "NUMERIC", "categories": labels} for name in "ZXY"]
+        self.write("codes.csv", as_csv([[0, x, y] for x in (0, 1) for y in (0, 1, 99)] * 5, "ZXY"))
+        name = self.convert("codes.csv", "l.dta", variables)
+        self.assertIn("99 stands apart", self.refusal(name, job=(*EFFECT, "ATE(X, Y)")))
+        self.assertEqual(self.value("P(Y=refused | do(X=1))", name), "1/3")
+
+    def test_two_files_must_code_a_label_alike(self):
+        self.labelled("a.dta", X={1: "drug", 2: "placebo"})
+        self.labelled("b.dta", X={1: "Placebo", 2: "Drug"})
+        job = ("eval", EFFECT[1] + '\nknown P(Z, X)\nknown P(Y | Z, X) from "b.dta"', "--query", "E[Y | do(X=1)]")
+        self.assertIn('"Placebo" of X has the code 2 in one file, and 1 in another', self.refusal("a.dta", job=job))
+
     def test_a_label_that_is_another_code_is_refused(self):
         self.labelled("l.dta", X={1: "0", 2: "1"})
         self.assertIn("X=1 may mean the code 1 or the code 2", self.refusal("l.dta", job=(*EFFECT, "E[Y | do(X=1)]")))
@@ -114,6 +130,14 @@ class WorkbookTest(StudyTest):
         self.assertIn('has no sheet "date"', self.refusal(name, "--table", "date"))
         self.assert_same_answers(name, "--table", "data", jobs=FROM_COUNTS[:1])
         self.assertIn("--table is for a workbook", self.refusal("study.csv", "--table", "data"))
+
+    def test_cells_that_are_merged_down_a_column_share_their_value(self):
+        rows = sorted(([row[3], row[4], row[0]] for row in study_rows() if row[0]), key=lambda row: row[2])
+        self.write("study.csv", as_csv(rows, ["X", "Y", "Region"]))
+        book = openpyxl.load_workbook(self.folder / self.book(data=[["X", "Y", "Region"], *rows]))
+        book["data"].merge_cells("C2:C40")
+        book.save(self.folder / "merged.xlsx")
+        self.assert_same_answers("merged.xlsx", jobs=FROM_COUNTS[:1])
 
     def test_a_faulty_cell_is_named_by_its_row(self):
         for cell, cause in ("=1+1", "#NOT_CALCULATED!"), ("#DIV/0!", "#DIV/0!"):
@@ -155,7 +179,19 @@ class DuckDbTest(StudyTest):
         self.assert_same_answers(self.parquet("FROM study", "it's [1].parquet"))
         self.assert_same_answers("duckdb:s.duckdb", "--table", "main.study")
         parts = self.parquet("FROM study", "parts.parquet", "FORMAT parquet, PARTITION_BY Offer")
+        first = next((self.folder / parts).rglob("*.parquet"))
+        (first.parent / "_temporary").mkdir()
+        (first.parent / "_temporary/0.parquet").write_bytes(first.read_bytes())
+        first.rename(first.with_name("000000_0"))
         self.assert_same_answers(parts, jobs=FROM_COUNTS)
+
+    def test_names_that_differ_only_in_case(self):
+        """DuckDB will not write such a file."""
+        path = self.folder / self.parquet("SELECT Region, Offer AS zzzzz, X AS XXXXX, Y FROM study")
+        path.write_bytes(path.read_bytes().replace(b"zzzzz", b"xxxxx"))
+        found = self.run_job(("eval", DISCRETE.replace("X", "XXXXX"), "--query", "ATE(XXXXX, Y)"), path)
+        wanted = self.run_job(("eval", DISCRETE, "--query", "ATE(X, Y)"), "study.csv")
+        self.assertEqual(json.loads(found.stdout)["rows"], json.loads(wanted.stdout)["rows"])
 
     def test_every_type_is_read_as_its_text_would_be(self):
         for kind in "TINYINT", "UBIGINT", "HUGEINT", "DECIMAL(9, 3)", "REAL", "VARCHAR":
