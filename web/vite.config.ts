@@ -1,3 +1,4 @@
+import subsetFont from "subset-font";
 import { defineConfig } from "vitest/config";
 
 /** Styles may be inline, since the editor and the engine's formulas need that. They can fetch nothing. */
@@ -12,6 +13,10 @@ const policy = [
   "form-action 'none'",
 ].join("; ");
 
+/** Latin, Greek, punctuation, arrows, operators, and the italic letters of formulas. */
+const mathCharacters =
+  /[ -\u00ff\u0391-\u03f5\u2000-\u2044\u210e\u2190-\u2194\u2200-\u22ef\u27c2\u2aeb\u{1d434}-\u{1d467}\u{1d6e2}-\u{1d71b}]/u;
+
 export default defineConfig({
   base: "./",
   build: {
@@ -23,6 +28,17 @@ export default defineConfig({
   worker: { format: "es" },
   server: { fs: { allow: [".."] } },
   plugins: [
+    {
+      name: "smaller-math-font",
+      async generateBundle(_, bundle) {
+        const all = Array.from({ length: 0x20000 }, (_, code) => String.fromCodePoint(code));
+        const kept = all.filter((character) => mathCharacters.test(character)).join("");
+        for (const file of Object.values(bundle)) {
+          if (file.type === "asset" && file.fileName.includes("stix-two-math"))
+            file.source = await subsetFont(Buffer.from(file.source), kept, { targetFormat: "woff2" });
+        }
+      },
+    },
     {
       name: "content-security-policy",
       transformIndexHtml: () => [

@@ -1,0 +1,87 @@
+import { Sheet, Upload, X } from "lucide-preact";
+import { openData } from "../shell/files";
+import { dataFiles, removeData } from "../state/data";
+import { picture } from "../state/picture";
+import { askData, besideGraph, mainData, setOptions } from "../state/requests";
+import { update, work } from "../state/session";
+import { Choice } from "../ui/Choice";
+import { FileButton } from "../ui/FileButton";
+import { IconButton } from "../ui/IconButton";
+import { Options } from "../ui/Options";
+import { Outcome } from "../ui/Outcome";
+import { Report } from "../ui/Report";
+import { useModelJob } from "./useModelJob";
+
+const methods = [
+  ["estimate", "Estimate"],
+  ["eval", "Exact values"],
+  ["bounds", "Bounds"],
+  ["graph test", "Test the graph"],
+] as const;
+
+/** The page supplies these, or they mean nothing in a browser. */
+const withheld = ["graph", "data", "model", "threads", "latent", "report"];
+
+function Files() {
+  const files = dataFiles.value;
+  const isUsed = (name: string) => name === mainData() || picture.value?.files.includes(name);
+  return (
+    <div class={`files ${files.length === 0 ? "none" : ""}`}>
+      {files.map((file) => (
+        <span key={file.name} class="file">
+          <Sheet size={16} /> {file.name}
+          {!isUsed(file.name) && <small>not used</small>}
+          <IconButton icon={X} label={`Remove ${file.name}`} onClick={() => removeData(file)} />
+        </span>
+      ))}
+      <FileButton
+        class={files.length === 0 ? "drop-zone" : "quiet"}
+        label="Choose data"
+        multiple
+        onFiles={openData}
+      >
+        <Upload size={files.length === 0 ? 22 : 16} />
+        {files.length > 0 ? (
+          "Another file"
+        ) : (
+          <>
+            <strong>Drop a CSV file here, or choose one</strong>
+            <small>
+              It needs a column for each variable. It stays in this tab: it is not sent, stored or put in the
+              link.
+            </small>
+          </>
+        )}
+      </FileButton>
+    </div>
+  );
+}
+
+export function DataPanel() {
+  const { dataJob, options } = work.value;
+  const needsNoData = picture.value?.has_model
+    ? ["eval", "bounds"].includes(dataJob)
+    : options[dataJob]?.symbolic;
+  const ready = picture.value && (dataFiles.value.length > 0 || needsNoData || picture.value.fault);
+  const run = useModelJob(ready ? { ...askData(), outputs: { html: besideGraph } } : undefined);
+  const take = (offer: object) =>
+    setOptions(
+      dataJob,
+      Object.fromEntries(
+        Object.entries(offer).map(([name, value]) => [
+          name,
+          typeof value === "boolean" ? value : String(value),
+        ]),
+      ),
+    );
+  return (
+    <>
+      <Files />
+      <Choice label="Method" options={methods} value={dataJob} onChange={(job) => update({ dataJob: job })} />
+      <Options key={dataJob} job={dataJob} names={(name) => !withheld.includes(name)} />
+      <Outcome run={run} onOffer={take}>
+        {({ html }) => <Report class="numbers" html={html} />}
+      </Outcome>
+    </>
+  );
+}

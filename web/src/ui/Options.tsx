@@ -1,0 +1,63 @@
+import type { Parameter } from "../engine/protocol";
+import { jobs } from "../state/engines";
+import { optionsOf, setOptions } from "../state/requests";
+import { Switch } from "./Switch";
+
+function Field({ job, parameter }: { job: string; parameter: Parameter }) {
+  const { name, kind, value: form, description } = parameter;
+  const value = optionsOf(job)[name] ?? "";
+  const set = (to: string | boolean) => setOptions(job, { [name]: to });
+  const title = name.replaceAll("_", " ");
+  if (kind === "flag")
+    return (
+      <Switch checked={value === true} onChange={set}>
+        {description}
+      </Switch>
+    );
+  return (
+    <label class="field">
+      <span>{title}</span>
+      {/^\w+(\|\w+)+$/.test(form) ? (
+        <select value={String(value)} onChange={(event) => set(event.currentTarget.value)}>
+          <option value="">default</option>
+          {form.split("|").map((word) => (
+            <option key={word}>{word}</option>
+          ))}
+        </select>
+      ) : (
+        <input
+          defaultValue={String(value)}
+          placeholder={form}
+          spellcheck={false}
+          autocapitalize="off"
+          onChange={(event) => set(event.currentTarget.value.trim())}
+        />
+      )}
+      <small>{description}</small>
+    </label>
+  );
+}
+
+/** A form for these options of a job, made from the engine's table. It shows every option that is set. */
+export function Options({ job, names }: { job: string; names: (name: string) => boolean }) {
+  const chosen = optionsOf(job);
+  const parameters = jobs.value.find(({ name }) => name === job)?.parameters ?? [];
+  const set = Object.entries(chosen).map(([name, value]) =>
+    value === true ? name : `${name} ${String(value)}`,
+  );
+  return (
+    <details class="options">
+      <summary>
+        Options <span>{set.join(" · ").replaceAll("_", " ")}</span>
+      </summary>
+      <div>
+        {parameters
+          .filter(({ name }) => names(name) || name in chosen)
+          .toSorted((a, b) => Number(a.kind === "flag") - Number(b.kind === "flag"))
+          .map((parameter) => (
+            <Field key={parameter.name} job={job} parameter={parameter} />
+          ))}
+      </div>
+    </details>
+  );
+}

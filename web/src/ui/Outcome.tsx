@@ -1,0 +1,77 @@
+import type { ComponentChildren } from "preact";
+import type { Failure } from "../engine/protocol";
+import type { Run } from "../state/useJob";
+import { sentence } from "./sentence";
+
+/** It shows only once a run has taken a while. */
+function Progress({ run }: { run: Run<never> }) {
+  const progress = run.progress.value;
+  if (progress === undefined) return null;
+  return (
+    <div class="progress">
+      <span role="progressbar" aria-label="Working" />
+      <p>{progress || "Working"}…</p>
+      <button class="button" onClick={run.stop}>
+        Stop
+      </button>
+    </div>
+  );
+}
+
+type Offer = NonNullable<Failure["offer"]>;
+
+function Refusal({
+  failure,
+  retry,
+  onOffer,
+}: {
+  failure: Failure;
+  retry: () => void;
+  onOffer?: (offer: Offer) => void;
+}) {
+  const { kind, cause, help, place, offer } = failure;
+  const where = place && place.line > 0 ? `${place.file}, line ${place.line}` : undefined;
+  return (
+    <div
+      class={`callout ${kind === "input" || kind === "crash" || kind === "usage" ? "bad" : "doubtful"}`}
+      role="status"
+    >
+      {where && <small>{where}</small>}
+      <strong>{kind === "crash" ? "The engine failed. Your work is safe." : sentence(cause)}</strong>
+      <p>{kind === "crash" ? cause : help}</p>
+      {(kind === "crash" || kind === "stopped") && (
+        <button class="button" onClick={retry}>
+          Run again
+        </button>
+      )}
+      {offer && onOffer && (
+        <button class="button" onClick={() => onOffer(offer)}>
+          Use {Object.entries(offer).flat().map(String).join(" ")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+interface Props<Key extends string> {
+  run: Run<Key>;
+  onOffer?: (offer: Offer) => void;
+  children: (outputs: Record<Key, string>) => ComponentChildren;
+}
+
+/** A run's progress, and then its outputs or the reason why there are none. */
+export function Outcome<Key extends string>({ run, onOffer, children }: Props<Key>) {
+  const { reply } = run;
+  const failures = reply === undefined ? [] : reply.ok ? reply.errors : [reply.error];
+  return (
+    <div class="run" aria-busy={!run.fresh}>
+      <Progress run={run} />
+      <div class="result">
+        {failures.map((failure) => (
+          <Refusal key={failure.report} failure={failure} retry={run.retry} onOffer={onOffer} />
+        ))}
+        {reply?.ok && children(reply.outputs)}
+      </div>
+    </div>
+  );
+}
