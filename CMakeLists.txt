@@ -10,7 +10,11 @@ option(DOCALC_FUZZ "Build tests/fuzz with libFuzzer and both sanitizers; needs C
 
 include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
-include(cmake/Dependencies.cmake)
+if(EMSCRIPTEN)
+  include(web/host/Libraries.cmake)
+else()
+  include(cmake/Dependencies.cmake)
+endif()
 include(cmake/Layer.cmake)
 
 # Each layer may use only those above it in this list; see docs/architecture.md.
@@ -24,6 +28,10 @@ add_subdirectory(proofs)
 add_subdirectory(analysis)
 add_subdirectory(render)
 add_subdirectory(api)
+add_subdirectory(web/host)
+if(EMSCRIPTEN)
+  return()
+endif()
 add_subdirectory(cli)
 
 if(DOCALC_PYTHON)

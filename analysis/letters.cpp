@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include <docalc/analysis/graph/changes.hpp>
 #include <docalc/analysis/letters.hpp>
 #include <docalc/base/error.hpp>
 #include <docalc/base/text.hpp>
@@ -77,35 +78,12 @@ std::vector<std::string> letters_for(const Problem& problem, const Letters& lett
   return std::move(lettering).finish();
 }
 
-Diagram renamed(const Diagram& diagram, const std::vector<std::string>& names) {
-  const Graph& graph = diagram.graph;
-  GraphBuilder builder;
-  for (const Node node : graph.nodes()) {
-    builder.node(names[node]);  // Handles count up as nodes do.
-    if (diagram.positions.contains(node)) builder.place(node, diagram.positions.at(node));
-    const std::string& label = diagram.labels.contains(node) ? diagram.labels.at(node) : graph.name(node);
-    if (label != names[node]) builder.label(node, label);
+Diagram renamed(Diagram diagram, const std::vector<std::string>& names) {
+  for (const Node node : diagram.graph.nodes()) {
+    if (diagram.labels.try_emplace(node, diagram.graph.name(node)).first->second == names[node])
+      diagram.labels.erase(node);
   }
-  const auto mark = [&](const NodeSet& nodes, Role role) {
-    for (const Node node : nodes) builder.mark(node, role);
-  };
-  mark(diagram.exposures, Role::exposure);
-  mark(diagram.outcomes, Role::outcome);
-  mark(diagram.adjusted, Role::adjusted);
-  mark(graph.marks().latent, Role::latent);
-  mark(graph.marks().transport, Role::transport);
-  mark(graph.marks().selection, Role::selection);
-  for (const auto& [variable, indicator] : diagram.recording.indicator_of())
-    builder.indicate(indicator, names[variable]);
-  const auto link = [&](const std::vector<Edge>& edges, Link kind, const std::map<Edge, Point>& bends) {
-    for (const Edge edge : edges)
-      builder.edge(edge.from, kind, edge.to, {},
-                   bends.contains(edge) ? std::optional(bends.at(edge)) : std::nullopt);
-  };
-  link(graph.directed_edges(), Link::directed, diagram.directed_bends);
-  link(graph.bidirected_edges(), Link::bidirected, diagram.bidirected_bends);
-  link(diagram.undirected, Link::undirected, diagram.undirected_bends);
-  return builder.build(Undirected::allowed);
+  return builder_of(diagram, names).build(Undirected::allowed);
 }
 
 /// Gives what a file says about its variables to those of a graph with other numbers for them.

@@ -118,6 +118,12 @@ std::string usual_text(const Option& option) {
 
 Parameter::Parameter(const Option& option) : Option(option), kind(type_of(option).kind) {}
 
+std::string_view Parameter::kind_name() const {
+  constexpr std::array names = {"flag", "count", "number", "word", "words",    "lines",
+                                "text", "path",  "paths",  "data", "data_sets"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
 std::string Parameter::description() const {
   return std::string(help) + usual_text<std::size_t>(*this) + usual_text<double>(*this) +
          usual_text<std::string>(*this);
@@ -140,6 +146,7 @@ Style StyleOptions::applied(Style style, Format format) const {
   if (paper) style.detail = Detail::paper;
   style.fragment = fragment;
   style.cut_graphs = cut_graphs;
+  style.beside_graph = beside_graph;
   if ((worlds || starred) && !has_preamble && format != Format::markdown)
     throw InputError(with_options("`{}` needs `format latex`, `format markdown` or `format html`",
                                   worlds ? "worlds" : "starred"));

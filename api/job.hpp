@@ -51,6 +51,7 @@ struct Parameter : Option {
 
   explicit Parameter(const Option& option);
   Kind kind;
+  std::string_view kind_name() const;
   std::string description() const;  ///< The help, with the default.
 };
 
@@ -89,6 +90,7 @@ struct StyleOptions {
   bool paper = option(&paper, {"paper", "", "Join runs of like steps into one line, as a paper does"});
   bool fragment = option(&fragment, {"fragment", "", "Write LaTeX or HTML to paste, not a whole document"});
   bool cut_graphs = option(&cut_graphs, {"cut_graphs", "", "Draw the cut graph beside each rule"});
+  bool beside_graph = option(&beside_graph, {"beside_graph", "", "Put the result first and leave out the graph, for a reader who sees it already"});
   std::optional<std::string> worlds = option(&worlds, {"worlds", "STYLE", "Typeset Y_a, Y^a or Y(a): subscript, superscript or brackets"});
   bool starred = option(&starred, {"starred", "", "Typeset P* for the target population and S=1 for a sample"});
   // clang-format on

@@ -62,6 +62,7 @@ struct FileReader : Reader {
     if (file.model) refuse(text, "the file has a second model");
     file.model = text;
   }
+  void set_graph_text(Span text) { file.graph_text = text; }
   void set_kind(Span word) { kind = case_folded(source.text(word)); }
 
   void open_bracket(Span bracket) { open_brackets.push_back(bracket); }
@@ -94,7 +95,9 @@ struct FileReader : Reader {
     const OtherKeys others = syntax != GraphSyntax::dot ? OtherKeys::remarks
                              : is_query_file            ? OtherKeys::own
                                                         : OtherKeys::refused;
+    const Iterator start = first;
     first = at(read_dagitty_statements(source, offset(first), file.graph.emplace(source), syntax, others));
+    if (!dot && (!loose || first != start)) file.graph_statements = file.graph_text = span(start, first);
     if (loose || kind == "dag") file.graph->declare_dag();
   }
 
@@ -224,12 +227,22 @@ const auto let = keyword("let") >> after_keyword >>
                  (noted(x3::no_skip[+(bracketed | (!(stop | defines) >> x3::char_))], &FileReader::add_let) |
                   refuse("expected a name")) >>
                  -(x3::no_skip[defines] >> on_same_line >> noted(expression, &FileReader::set_formula));
-const auto statement = ';' | graph | order | values | query | known | assume | let |
-                       (keyword("proof") >> braced(&FileReader::add_proof)) |
+const auto statement = ';' | noted(graph | order, &FileReader::set_graph_text) | values | query | known |
+                       assume | let | (keyword("proof") >> braced(&FileReader::add_proof)) |
                        (keyword("model") >> braced(&FileReader::add_model)) | loose_graph |
                        noted(bare_name | x3::char_, &FileReader::refuse_statement);
 
 }  // namespace file_grammar
+
+struct LexemeReader : Reader {
+  std::vector<Lexeme> found;
+
+  void add(Span span, Lexeme::Kind kind) {
+    const std::string_view text = source.text(span);
+    const bool is_quoted = kind == Lexeme::Kind::name && opens_quotation(text);
+    found.push_back({kind, is_quoted ? unquoted(text) : std::string(text), span});
+  }
+};
 }  // namespace
 
 QueryFile parse_query_file(const Source& source) {
@@ -238,9 +251,18 @@ QueryFile parse_query_file(const Source& source) {
   const bool starts_with_statement =
       run_grammar(reader, source.all(), order_statement | values_statement).has_value();
   const GraphEnd end = starts_with_statement ? std::nullopt : read_foreign_graph(source, builder);
-  if (end) reader.file.graph = std::move(builder);
+  if (end) reader.file = {.graph = std::move(builder), .graph_text = {0, *end}};
   run_grammar(reader, {end.value_or(0), source.text().size()}, *x3::omit[file_grammar::statement]);
   return std::move(reader.file);
+}
+
+std::vector<Lexeme> lexemes_in(const Place& place) {
+  LexemeReader reader{{place.source}};
+  const auto any = noted(comment, &LexemeReader::add, Lexeme::Kind::remark) |
+                   noted(name_ahead, &LexemeReader::add, Lexeme::Kind::name) |
+                   noted(x3::char_, &LexemeReader::add, Lexeme::Kind::sign);
+  run_grammar(reader, place.span, *x3::lexeme[any], blank | '\n');
+  return std::move(reader.found);
 }
 
 }  // namespace docalc

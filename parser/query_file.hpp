@@ -30,6 +30,8 @@ struct LetStatement {
 /// understood is left as a span of the source.
 struct QueryFile {
   std::optional<GraphBuilder> graph;
+  Span graph_text;                       ///< All of it. It is empty if there is no graph.
+  std::optional<Span> graph_statements;  ///< If they are dagitty's: those in its braces, or the same without.
   std::vector<Span> queries;
   std::vector<KnownStatement> known;
   std::vector<syntax::ValueList> values;
@@ -41,5 +43,16 @@ struct QueryFile {
 
 /// Throws InputError.
 QueryFile parse_query_file(const Source& source);
+
+/// A word, a quoted text, a remark or one byte of any other sign.
+struct Lexeme {
+  enum class Kind : std::uint8_t { name, remark, sign };
+  Kind kind;
+  std::string text;  ///< Of a name, without its quotes.
+  Span span;
+};
+
+/// Cuts up any part of a query file, for a program that edits its text.
+std::vector<Lexeme> lexemes_in(const Place& place);
 
 }  // namespace docalc

@@ -142,16 +142,13 @@ py::str rendered(const JobResult& result, const std::string& format_name, const 
 
 /// The table, as plain objects.
 py::list job_table() {
-  constexpr std::array kinds = {"flag", "count", "number", "word", "words",    "lines",
-                                "text", "path",  "paths",  "data", "data_sets"};
   const py::object record = py::module_::import("types").attr("SimpleNamespace");
   py::list table;
   for (const Job& job : jobs()) {
     py::list parameters;
     for (const Parameter& one : job.parameters())
-      parameters.append(record("name"_a = one.name, "kind"_a = kinds.at(static_cast<std::size_t>(one.kind)),
-                               "value"_a = one.value, "description"_a = one.description(),
-                               "required"_a = one.required));
+      parameters.append(record("name"_a = one.name, "kind"_a = one.kind_name(), "value"_a = one.value,
+                               "description"_a = one.description(), "required"_a = one.required));
     table.append(record("name"_a = job.name, "summary"_a = job.summary, "result"_a = job.result,
                         "leading"_a = job.leading, "parameters"_a = parameters));
   }

@@ -90,6 +90,8 @@ class Page {
   bool is_brief() const { return style_.detail == Detail::brief; }
   /// False for a terminal.
   virtual bool is_typeset() const = 0;
+  /// Whether the reader has nothing else at hand. At a terminal there is the file.
+  bool stands_alone() const { return is_typeset() && !style_.beside_graph; }
   virtual bool draws_graphs() const { return false; }
   virtual bool draws_cut_graphs() const { return false; }
 

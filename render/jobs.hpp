@@ -19,6 +19,7 @@ void write(const struct DiscoverResult& result, Format format, const Style& styl
 std::string caption_of(const DiscoverResult& result);
 void write(const struct EstimateResult& result, Format format, const Style& style, const Sink& sink);
 void write(const struct EvalResult& result, Format format, const Style& style, const Sink& sink);
+void write(const struct ExerciseResult& result, Format format, const Style& style, const Sink& sink);
 void write(const struct SimulateResult& result, Format format, const Style& style, const Sink& sink);
 
 void write(const struct DiagramResult& result, Format format, const Style& style, const Sink& sink);

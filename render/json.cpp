@@ -54,6 +54,12 @@ void add_fields(Json& json, const Graph& graph, const Identification& identifica
 
 }  // namespace
 
+Json to_json(const Place& place) {
+  const Position begin = place.source.position(place.span.begin);
+  const Position end = place.source.position(std::max(place.span.begin, place.span.end));
+  return {{"line", begin.line}, {"column", begin.column}, {"end_line", end.line}, {"end_column", end.column}};
+}
+
 Json to_json(const Graph& graph, const Separation& separation) {
   Json json = object_with_room(5);
   json["text"] = to_text(graph, separation);

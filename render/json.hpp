@@ -26,6 +26,8 @@ inline Json to_json(const Graph& graph, Edge edge) {
   return Json::array({graph.name(edge.from), graph.name(edge.to)});
 }
 
+/// {"line", "column", "end_line", "end_column"}
+Json to_json(const Place& place);
 /// {"separates": [a, b], "given", "edges_into_removed", "edges_out_of_removed", "text"}
 Json to_json(const Graph& graph, const Separation& separation);
 Json to_json(const Graph& graph, const Answer& answer);

@@ -41,8 +41,9 @@ struct Style {
   std::size_t width = 100;  ///< Columns of text.
   bool colour = false;
   Detail detail = Detail::full;
-  bool fragment = false;    ///< LaTeX or HTML to paste into a document, not a whole one.
-  bool cut_graphs = false;  ///< LaTeX draws the cut graph beside each rule.
+  bool fragment = false;      ///< LaTeX or HTML to paste into a document, not a whole one.
+  bool cut_graphs = false;    ///< LaTeX draws the cut graph beside each rule.
+  bool beside_graph = false;  ///< The reader has the graph in sight, as at a terminal.
   Notation notation;
 
   /// The text between a terminal's colour codes, if colour is on.

@@ -15,13 +15,11 @@ NodeSet chosen_nodes(const Graph& graph, const RelativesOptions& options) {
 
 }  // namespace
 
-SeparatedResult separated(const Problem& problem, const SeparatedOptions& options) {
+SeparatedResult separation_in(const Graph& graph, const Separation& stated) {
   constexpr std::size_t most_paths_shown = 3;
-  const Graph graph = any_member(problem.diagram);
-  SeparatedResult result{graph, read_claim({"claim", options.claim}, graph)};
-  result.one_member = is_class(problem);
+  SeparatedResult result{graph, stated};
   // A transport indicator that the claim does not name is switched off, so it confounds nothing.
-  Separation claim = result.claim;
+  Separation claim = stated;
   claim.given |= graph.marks().transport - claim.a - claim.b;
   if (std::optional<Path> path = open_path(graph, claim)) {
     result.open_path = judged(graph, *std::move(path), claim.given);
@@ -30,6 +28,13 @@ SeparatedResult separated(const Problem& problem, const SeparatedOptions& option
         [=](const Receiver<JudgedPath>& receive) { list_paths(graph, claim, false, receive); },
         most_paths_shown};
   }
+  return result;
+}
+
+SeparatedResult separated(const Problem& problem, const SeparatedOptions& options) {
+  const Graph graph = any_member(problem.diagram);
+  SeparatedResult result = separation_in(graph, read_claim({"claim", options.claim}, graph));
+  result.one_member = is_class(problem);
   return result;
 }
 

@@ -26,6 +26,8 @@ struct SeparatedResult {
 
 /// Tests the claim as it is written: a selection node is given only if the claim says so.
 SeparatedResult separated(const Problem& problem, const SeparatedOptions& options);
+/// The claim has no cut.
+SeparatedResult separation_in(const Graph& graph, const Separation& stated);
 
 struct ImpliesResult {
   Graph graph;

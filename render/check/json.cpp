@@ -36,17 +36,19 @@ void add_fault(Json& json, const Graph& graph, const CounterModel& counter, cons
   model["at"] = to_json(counter.model, graph, counter.at);
   model["left"] = counter.left.to_string();
   model["right"] = counter.right.to_string();
+  model["text"] = model_lines(counter.model);
   if (diagnosis.term) json["term"] = to_text(graph, *diagnosis.term);
   if (diagnosis.replaced) json["replaces"] = to_text(graph, *diagnosis.replaced);
   if (diagnosis.blocked) json["open_path"] = to_text(graph, diagnosis.blocked->path);
   if (diagnosis.nearest) json["nearest"] = to_text(graph, *diagnosis.nearest);
 }
 
-Json step_json(const CheckedStep& step, bool explain) {
+Json step_json(const CheckedStep& step, const Source& source, bool explain) {
   const Graph& graph = step.graph;
   Json json;
   json["line"] = step.line;
   json["verdict"] = name_of(step.verdict);
+  if (step.verdict != StepVerdict::ok) json["at"] = to_json(Place{source, step.span});
   json["left"] = to_text(graph, step.left);
   json["right"] = to_text(graph, step.right);
   if (step.cited.any()) json["cites"] = numbers_of(step.cited);
@@ -93,12 +95,17 @@ std::string unread_text(const CheckedProof& proof, const Unread& unread) {
 }
 
 void write_proof(const CheckedProof& proof, bool explain, const Sink& sink) {
-  JsonList list({{"file", proof.document->source().name()}, {"verdict", name_of(proof.verdict())}}, "steps",
-                sink);
-  for (const CheckedStep& step : proof.steps) list.add(step_json(step, explain));
+  const Source& source = proof.document->source();
+  JsonList list({{"file", source.name()}, {"verdict", name_of(proof.verdict())}}, "steps", sink);
+  for (const CheckedStep& step : proof.steps) list.add(step_json(step, source, explain));
   list.start("not_read");
-  for (const Unread& unread : proof.not_read)
-    list.add({{"line", unread.line}, {"text", unread_text(proof, unread)}, {"cause", unread.cause}});
+  for (const Unread& unread : proof.not_read) {
+    list.add({{"line", unread.line},
+              {"text", unread_text(proof, unread)},
+              {"cause", unread.cause},
+              {"help", unread.help},
+              {"at", to_json(Place{source, unread.fault})}});
+  }
   list.start("notes");
   for (const Note& note : proof.notes) list.add({{"line", note.line}, {"text", note.text}});
   list.start("queries");

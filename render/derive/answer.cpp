@@ -22,17 +22,6 @@ NodeSet variables_in(const Derivation& derivation) {
   return nodes;
 }
 
-/// What the query asks about is blue, and what it acts on is orange.
-Emphasis roles_in(const Expression& query) {
-  Emphasis emphasis;
-  for (const Expression& term : terms_of(query)) {
-    emphasis.blue |= variables(term.term().outcomes);
-    emphasis.orange |= all_variables(term.term().actions);
-    for (const Event& outcome : term.term().outcomes) emphasis.orange |= all_variables(outcome.world);
-  }
-  return emphasis;
-}
-
 /// Tells the answers about one graph.
 class AnswerNarrator {
  public:
@@ -43,8 +32,7 @@ class AnswerNarrator {
   }
 
   void tell() {
-    // At a terminal the reader has the file at hand.
-    const bool stands_alone = page_.is_typeset() && !page_.is_brief();
+    const bool stands_alone = page_.stands_alone() && !page_.is_brief();
     if (stands_alone) graph();
     legend();
     if (stands_alone) knowledge();
@@ -53,7 +41,6 @@ class AnswerNarrator {
     answers();
   }
 
- private:
   void answers() {
     for (std::size_t i = 0; i < result_.answers.size(); ++i) {
       const std::string& name = result_.problem.queries[i].name;
@@ -70,6 +57,7 @@ class AnswerNarrator {
     }
   }
 
+ private:
   void remark(const Phrase& words) {
     page_.gap();
     const Page::Indent indent(page_);
@@ -139,7 +127,7 @@ class AnswerNarrator {
       const Page::Indent indent(page_);
       page_.bullet(remedy.text);
     }
-    if (answer.status == Status::not_identifiable)
+    if (answer.status == Status::not_identifiable && !page_.style().beside_graph)
       remark("Data may still narrow it to an interval: see docalc bounds.");
   }
 
@@ -147,7 +135,7 @@ class AnswerNarrator {
   /// page in order never meets it unproved.
   void identification(const Identification& found, const std::optional<Expression>& asked) {
     const bool has_steps = step_count(found.derivation) > 0;
-    if (has_steps && page_.is_typeset()) {
+    if (has_steps && page_.stands_alone()) {
       derivation(found);
       page_.heading(Page::Level::minor, "Result");
     }
@@ -156,7 +144,7 @@ class AnswerNarrator {
       const Page::Indent indent(page_);
       tell_formula(page_, found, asked);
     }
-    if (has_steps && !page_.is_typeset()) derivation(found);
+    if (has_steps && !page_.stands_alone()) derivation(found);
   }
 
   /// The graph of a derivation's own variables, where the whole would be too large.
@@ -225,6 +213,16 @@ class AnswerNarrator {
 
 }  // namespace
 
+Emphasis roles_in(const Expression& query) {
+  Emphasis emphasis;
+  for (const Expression& term : terms_of(query)) {
+    emphasis.blue |= variables(term.term().outcomes);
+    emphasis.orange |= all_variables(term.term().actions);
+    for (const Event& outcome : term.term().outcomes) emphasis.orange |= all_variables(outcome.world);
+  }
+  return emphasis;
+}
+
 Phrase headline(const Answer& answer) {
   const Phrase query = strong(answer.asked.value_or(answer.query));
   if (answer.status == Status::unknown) return {"{}: {}.", query, inked(Ink::doubtful, "unknown")};
@@ -276,6 +274,8 @@ void tell_formula(Page& page, const Identification& found, const std::optional<E
 }
 
 void tell_proofs(Page& page, const DeriveResult& result) { AnswerNarrator(page, result).tell(); }
+
+void tell_answers(Page& page, const DeriveResult& result) { AnswerNarrator(page, result).answers(); }
 
 bool is_document(Format format) {
   return format == Format::latex || format == Format::markdown || format == Format::html ||

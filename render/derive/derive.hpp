@@ -15,6 +15,9 @@ namespace docalc {
 struct Fragility;
 struct Witness;
 
+/// What the query asks about is blue, and what it acts on is orange.
+Emphasis roles_in(const Expression& query);
+
 /// "query = formula", and the definitions that the formula needs.
 void tell_formula(Page& page, const Identification& found, const std::optional<Expression>& asked = {});
 
@@ -56,6 +59,9 @@ Json fragile_json(const Graph& graph, const std::vector<Fragility>& edges);
 
 /// The graph, and each answer with its proof.
 void tell_proofs(Page& page, const DeriveResult& result);
+
+/// The same without the graph.
+void tell_answers(Page& page, const DeriveResult& result);
 
 /// A line for each answer.
 void write_json(const DeriveResult& result, const Sink& sink);

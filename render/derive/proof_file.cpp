@@ -88,7 +88,7 @@ std::string premises_text(const Problem& problem) {
   const Knowledge& knowledge = problem.knowledge;
   const auto& data_files = problem.data_files;
   std::string text = to_dagitty(problem.diagram) + statements_text(problem);
-  const bool has_data = std::ranges::any_of(data_files, &std::optional<std::string>::has_value);
+  const bool has_data = std::ranges::any_of(data_files, [](const auto& file) { return file.has_value(); });
   if (knowledge.is_plain(graph) && !has_data) return text;
   for (std::size_t i = 0; i < knowledge.distributions.size(); ++i) {
     text += "known " +

@@ -4,6 +4,7 @@
 #include <docalc/analysis/graph/effects.hpp>
 #include <docalc/analysis/graph/structure.hpp>
 #include <docalc/render/graph/listing.hpp>
+#include <docalc/render/graph/tellings.hpp>
 #include <docalc/symbolic/print.hpp>
 #include <fmt/format.h>
 
@@ -147,6 +148,8 @@ void write_each(std::string_view title, const Graph& graph, std::span<const Answ
 }
 
 }  // namespace
+
+void tell_separation(Page& page, const SeparatedResult& result) { tell(page, result); }
 
 void write(const PathsResult& result, Format format, const Style& style, const Sink& sink) {
   write_each("Paths", result.graph, std::span(result.answers), format, style, sink);

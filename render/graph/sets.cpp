@@ -9,6 +9,7 @@
 #include <docalc/render/class_answers.hpp>
 #include <docalc/render/derive/derive.hpp>
 #include <docalc/render/graph/listing.hpp>
+#include <docalc/render/graph/tellings.hpp>
 #include <docalc/render/json.hpp>
 
 /// The answers of `adjust` and `frontdoor`.
@@ -182,6 +183,8 @@ void write_json(const SetsResult& result, const Sink& sink) {
 }
 
 }  // namespace
+
+void tell_sets(Page& page, const SetsAnswer& answer) { tell(page, answer); }
 
 void write(const SetsResult& result, Format format, const Style& style, const Sink& sink) {
   narrate(

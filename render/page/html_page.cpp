@@ -1,4 +1,5 @@
 #include <docalc/render/html.hpp>
+#include <docalc/render/json.hpp>
 #include <docalc/render/page/pages.hpp>
 #include <docalc/render/picture/draw.hpp>
 #include <fmt/format.h>
@@ -151,6 +152,26 @@ class HtmlPage : public TypesetPage {
                                    style().cut_graphs ? "open" : "name=\"docalc-step\"", row, cuts));
   }
 
+  /// For a script that shows the claim in a picture of its own.
+  std::string cut_attribute(const Separation& claim) const {
+    const Graph& whole = graph();
+    Json removed = Json::array();
+    const auto remove = [&](Edge edge, const char* link) {
+      removed.push_back({{"from", whole.name(edge.from)}, {"to", whole.name(edge.to)}, {"link", link}});
+    };
+    for (const Edge edge : whole.directed_edges()) {
+      if (!claim.cut.keeps_arrow(edge.from, edge.to)) remove(edge, "->");
+    }
+    for (const Edge edge : whole.bidirected_edges()) {
+      if (!claim.cut.keeps_bidirected(edge.from, edge.to)) remove(edge, "<->");
+    }
+    const Json json{{"a", whole.names(claim.a)},
+                    {"b", whole.names(claim.b)},
+                    {"given", whole.names(claim.given)},
+                    {"removed", removed}};
+    return fmt::format(R"( data-cut="{}")", html_text(json.dump()));
+  }
+
   std::string cut_graph(const Separation& claim, const Scene* scene) {
     const auto tinted = [&](std::string_view role, const NodeSet& nodes) {
       return fmt::format("<span class=\"set {}\">{}</span>", role, code(nodes));
@@ -163,9 +184,9 @@ class HtmlPage : public TypesetPage {
     const std::string picture = scene == nullptr ? ""
                                                  : to_svg(scene->layout(mathml_markup()),
                                                           scene->translated(Emphasis::of(claim)), 1.5);
-    return fmt::format("<div class=\"cut\">{}<p>{}, no path between {} and {} is open{}.</p></div>\n",
-                       picture, where, tinted("a", a), tinted("b", b),
-                       given.empty() ? "" : " given " + tinted("given", given));
+    return fmt::format("<div class=\"cut\"{}>{}<p>{}, no path between {} and {} is open{}.</p></div>\n",
+                       style().beside_graph ? cut_attribute(claim) : "", picture, where, tinted("a", a),
+                       tinted("b", b), given.empty() ? "" : " given " + tinted("given", given));
   }
 };
 

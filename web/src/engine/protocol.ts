@@ -27,6 +27,8 @@ export interface Style {
   paper?: boolean;
   fragment?: boolean;
   cut_graphs?: boolean;
+  /** The reader sees the graph already, so the result comes first, and no figure of the whole graph. */
+  beside_graph?: boolean;
   worlds?: "subscript" | "superscript" | "brackets";
   starred?: boolean;
 }
@@ -45,12 +47,26 @@ export interface Request<Key extends string = string> {
   outputs: Readonly<Record<Key, Output>>;
 }
 
-export interface Place {
-  /** A document's name, or that of an option. */
-  file: string;
-  /** From 1. Columns count characters. */
+/** A stretch of a text. Its end is the first character after it. */
+export interface Stretch {
   line: number;
   column: number;
+  end_line: number;
+  end_column: number;
+}
+
+/** The index in the text of a line and a column, which count from 1, and in characters. */
+export function indexAt(text: string, line: number, column: number): number {
+  const breaks = [...text.matchAll(/\r\n?|\n/g)];
+  const before = breaks[Math.min(line - 1, breaks.length) - 1];
+  const start = before ? before.index + before[0].length : Number(text.startsWith("\uFEFF"));
+  const characters = Array.from(text.slice(start, breaks[line - 1]?.index));
+  return start + characters.slice(0, column - 1).join("").length;
+}
+
+export interface Place extends Stretch {
+  /** A document's name, or that of an option. */
+  file: string;
   /** Indices into the JavaScript string that was given. */
   from: number;
   to: number;
@@ -127,7 +143,7 @@ export type Role = "exposure" | "outcome" | "adjusted" | "latent" | "selected" |
 export type Link = "->" | "<->" | "--";
 export type Point = [x: number, y: number];
 
-/** `graph draw`, as JSON: a laid-out graph, in points for labels of 10 points, with y downwards. */
+/** `graph outline`, as JSON: a laid-out graph, in points for labels of 10 points, with y downwards. */
 export interface Picture {
   size: Point;
   nodes: {
@@ -141,6 +157,13 @@ export interface Picture {
   }[];
   /** `control` is that of a quadratic Bézier curve between the nodes' centres. */
   edges: { from: string; to: string; link: Link; control: Point }[];
+  /** Those that `known ... from` names. */
+  files: string[];
+  has_query: boolean;
+  has_model: boolean;
+  has_proof: boolean;
+  /** What is wrong with a statement other than the graph. The four fields before it then say nothing. */
+  fault?: string;
 }
 
 export type Change =
@@ -165,14 +188,17 @@ export interface Edited {
   added: string[];
 }
 
-export type Topic =
-  | "separation"
-  | "rules"
-  | "backdoor"
-  | "frontdoor"
-  | "identification"
-  | "unidentifiable"
-  | "counterfactual";
+export const topics = {
+  separation: "d-separation",
+  rules: "The three rules",
+  backdoor: "The back door",
+  frontdoor: "The front door",
+  identification: "Beyond both doors",
+  unidentifiable: "Identifiable or not?",
+  counterfactual: "Counterfactuals",
+} as const;
+
+export type Topic = keyof typeof topics;
 
 export interface ExerciseArguments {
   topic?: Topic;
@@ -197,13 +223,14 @@ export interface Exercise {
   /** A query file, which any job takes as its `graph`. */
   problem: string;
   question: string;
-  /** The answers to offer as buttons: "yes" and "no", or "not identifiable". */
+  /** The answers to offer as buttons: "yes" and "no", "none", or "not identifiable". */
   choices: string[];
-  /** Whether an answer may also be a formula, or a whole derivation. */
-  takes_formula: boolean;
+  /** What else an answer may be, such as "A set, such as {A, B}". Empty if it is one of the choices. */
+  answer_form: string;
   hint_count: number;
   hints: string[];
   /** `answer` is one that is marked right. */
   solution?: { answer: string; explanation: string };
-  mark?: { verdict: "right" | "wrong" | "undecided"; feedback: string };
+  /** For a derivation, `check` is what the job of that name says about it. */
+  mark?: { verdict: "right" | "wrong" | "undecided"; feedback: string; check?: unknown };
 }
