@@ -1,31 +1,35 @@
 import { picture } from "../state/picture";
-import { ask, besideGraph } from "../state/requests";
+import { ask, optionsOf } from "../state/requests";
+import { work } from "../state/session";
+import { useHtml } from "../ui/Measured";
 import { Options } from "../ui/Options";
 import { Outcome } from "../ui/Outcome";
 import { Report } from "../ui/Report";
 import { useModelJob } from "./useModelJob";
 
-const offered = ["query", "use", "avoid", "alternatives", "letters", "budget", "remedies"];
+function Invitation() {
+  return (
+    <div class="invitation">
+      <strong>What would you like to know?</strong>
+      <p>
+        Draw a graph, or paste one. Make one node the <span class="chip exposure">exposure</span> and another
+        the <span class="chip outcome">outcome</span>, or type a question, such as{" "}
+        <code>query P(Y | do(X))</code>.
+      </p>
+    </div>
+  );
+}
 
 export function AnswerPanel() {
-  const run = useModelJob({ ...ask("derive", { witness: true }), outputs: { html: besideGraph } });
+  const request = { ...ask("derive", { witness: true }), outputs: { html: useHtml() } };
   const drawn = picture.value;
-  if (run.reply?.ok === false && drawn && !drawn.has_query && !drawn.fault && !run.reply.error.place) {
-    return (
-      <div class="invitation">
-        <strong>What would you like to know?</strong>
-        <p>
-          Choose a node in the picture and make it the <span class="chip exposure">exposure</span>, and make
-          another the <span class="chip outcome">outcome</span>. Or type a question, such as{" "}
-          <code>query P(Y | do(X))</code>.
-        </p>
-      </div>
-    );
-  }
+  const asksNothing = drawn && !drawn.has_query && !drawn.fault && !optionsOf("derive").query;
+  const run = useModelJob(asksNothing || work.value.text.trim() === "" ? undefined : request);
+  if (asksNothing) return <Invitation />;
   return (
     <>
       <Outcome run={run}>{({ html }) => <Report class="answer" html={html} />}</Outcome>
-      <Options job="derive" names={(name) => offered.includes(name)} />
+      <Options job="derive" only="use avoid alternatives budget letters remedies" />
     </>
   );
 }

@@ -2,11 +2,12 @@ import { Sheet, Upload, X } from "lucide-preact";
 import { openData } from "../shell/files";
 import { dataFiles, removeData } from "../state/data";
 import { picture } from "../state/picture";
-import { askData, besideGraph, mainData, setOptions } from "../state/requests";
+import { askData, mainData, setOptions } from "../state/requests";
 import { update, work } from "../state/session";
 import { Choice } from "../ui/Choice";
 import { FileButton } from "../ui/FileButton";
 import { IconButton } from "../ui/IconButton";
+import { useHtml } from "../ui/Measured";
 import { Options } from "../ui/Options";
 import { Outcome } from "../ui/Outcome";
 import { Report } from "../ui/Report";
@@ -18,9 +19,6 @@ const methods = [
   ["bounds", "Bounds"],
   ["graph test", "Test the graph"],
 ] as const;
-
-/** The page supplies these, or they mean nothing in a browser. */
-const withheld = ["graph", "data", "model", "threads", "latent", "report"];
 
 function Files() {
   const files = dataFiles.value;
@@ -63,7 +61,8 @@ export function DataPanel() {
     ? ["eval", "bounds"].includes(dataJob)
     : options[dataJob]?.symbolic;
   const ready = picture.value && (dataFiles.value.length > 0 || needsNoData || picture.value.fault);
-  const run = useModelJob(ready ? { ...askData(), outputs: { html: besideGraph } } : undefined);
+  const outputs = { html: useHtml() };
+  const run = useModelJob(ready ? { ...askData(), outputs } : undefined);
   const take = (offer: object) =>
     setOptions(
       dataJob,
@@ -78,7 +77,7 @@ export function DataPanel() {
     <>
       <Files />
       <Choice label="Method" options={methods} value={dataJob} onChange={(job) => update({ dataJob: job })} />
-      <Options key={dataJob} job={dataJob} names={(name) => !withheld.includes(name)} />
+      <Options key={dataJob} job={dataJob} />
       <Outcome run={run} onOffer={take}>
         {({ html }) => <Report class="numbers" html={html} />}
       </Outcome>

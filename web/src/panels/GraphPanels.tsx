@@ -1,72 +1,93 @@
-import { ask, besideGraph } from "../state/requests";
-import { useJob, type Run } from "../state/useJob";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { openPaths, type OpenPath } from "../state/picture";
+import { ask, json } from "../state/requests";
+import { useJob, useJson, type Run } from "../state/useJob";
+import { useHtml } from "../ui/Measured";
 import { Options } from "../ui/Options";
 import { Outcome } from "../ui/Outcome";
 import { Report } from "../ui/Report";
 import { useModelJob } from "./useModelJob";
 
-const outputs = { html: besideGraph };
-
 /** A list is cut short, unless its own option says otherwise. */
-const listing = (job: string, limit: number) => ({ ...ask(job, {}, { limit }), outputs });
+function useListing(job: string, limit: number) {
+  return { ...ask(job, {}, { limit }), outputs: { html: useHtml() } };
+}
 
 function Section({
   title,
   run,
-  job,
-  names = [],
+  children,
 }: {
   title: string;
   run: Run<"html">;
-  job?: string;
-  names?: string[];
+  children?: ComponentChildren;
 }) {
   return (
     <section class="part">
       <h2>{title}</h2>
       <Outcome run={run}>{({ html }) => <Report html={html} />}</Outcome>
-      {job && <Options job={job} names={(name) => name === "limit" || names.includes(name)} />}
+      {children}
     </section>
   );
 }
 
+const mostPaths = 500;
+
+/** Colours the open paths in the picture, and says so. */
+function PathColours() {
+  const run = useJob({ ...ask("graph paths", { open: true, limit: mostPaths }), outputs: { json } });
+  const found = useJson<{ paths: OpenPath[]; cut: boolean }>(run.reply)?.[0];
+  useLayoutEffect(() => {
+    openPaths.value = found?.paths ?? [];
+    return () => (openPaths.value = []);
+  }, [found]);
+  if (!found) return null;
+  return (
+    <p class="aside legend">
+      In the picture, open paths are <span class="good">green</span> if causal and{" "}
+      <span class="bad">red</span> if they bias.
+      {found.cut && ` Only the ${mostPaths} shortest are coloured.`}
+    </p>
+  );
+}
+
 export function AdjustmentPanel() {
-  const sets = useModelJob(listing("graph adjust", 30));
-  const paths = useJob(listing("graph paths", 12));
-  const doors = useJob(listing("graph frontdoor", 12));
-  const instruments = useJob(listing("graph instruments", 12));
+  const sets = useModelJob(useListing("graph adjust", 30));
+  const paths = useJob(useListing("graph paths", 12));
+  const doors = useJob(useListing("graph frontdoor", 12));
+  const instruments = useJob(useListing("graph instruments", 12));
   // A fault in the model would be the same four times.
-  const others = (run: Run<"html">) => run.reply?.ok !== false || sets.reply?.ok !== false;
+  const adds = (run: Run<"html">) => run.reply?.ok !== false || sets.reply?.ok !== false;
   return (
     <>
-      <Section
-        title="Adjustment sets"
-        run={sets}
-        job="graph adjust"
-        names={["check", "include", "exclude", "optimal", "smallest", "canonical", "direct"]}
-      />
-      {others(paths) && <Section title="Paths" run={paths} job="graph paths" names={["given", "open"]} />}
-      {others(doors) && <Section title="Front doors" run={doors} />}
-      {others(instruments) && <Section title="Instruments" run={instruments} />}
+      <Section title="Adjustment sets" run={sets}>
+        <Options job="graph adjust" only="check include exclude limit optimal smallest canonical direct" />
+      </Section>
+      {adds(paths) && (
+        <Section title="Paths" run={paths}>
+          <PathColours />
+          <Options job="graph paths" only="given limit open" />
+        </Section>
+      )}
+      {adds(doors) && <Section title="Front doors" run={doors} />}
+      {adds(instruments) && <Section title="Instruments" run={instruments} />}
     </>
   );
 }
 
 export function AssumptionsPanel() {
-  const implied = useModelJob(listing("graph implies", 30));
+  const implied = useModelJob(useListing("graph implies", 30));
   const fragile = useJob({
     ...ask("derive", { fragile: true }),
-    outputs: { html: { ...besideGraph, brief: true } },
+    outputs: { html: { ...useHtml(), brief: true } },
   });
   return (
     <>
       <Section title="What the answer rests on" run={fragile} />
-      <Section
-        title="What data must show"
-        run={implied}
-        job="graph implies"
-        names={["one_per_pair", "local"]}
-      />
+      <Section title="What data must show" run={implied}>
+        <Options job="graph implies" only="limit one_per_pair local" />
+      </Section>
     </>
   );
 }

@@ -2,12 +2,13 @@ import { FolderOpen, X } from "lucide-preact";
 import { jsonLines, type Reply } from "../engine/protocol";
 import { openProof } from "../shell/files";
 import { picture } from "../state/picture";
-import { askCheck, besideGraph, json, optionsOf, setOptions } from "../state/requests";
+import { askCheck, json, optionsOf, setOptions } from "../state/requests";
 import { update, work } from "../state/session";
 import { Editor } from "../text/Editor";
 import { refusalMarks } from "../text/marks";
 import { FileButton } from "../ui/FileButton";
 import { IconButton } from "../ui/IconButton";
+import { useHtml } from "../ui/Measured";
 import { Outcome } from "../ui/Outcome";
 import { Report } from "../ui/Report";
 import { Switch } from "../ui/Switch";
@@ -20,12 +21,13 @@ const placeholder = `Write a derivation, in plain text or LaTeX. For instance:
 P(y | do(x)) = sum_z P(y | do(x), z) P(z | do(x))
              = sum_z P(y | x, z) P(z)   by rules 2 and 3`;
 
-const outputs = { json, summary: { ...besideGraph, brief: true }, copy: besideGraph };
 const proofsIn = (reply?: Reply<"json">) => (reply?.ok ? jsonLines<Checked>(reply.outputs.json) : []);
 
 export function ProofPanel() {
   const { text, proof, proofName, proofHasGraph } = work.value;
   const inModel = proof.trim() === "";
+  const html = useHtml();
+  const outputs = { json, summary: { ...html, brief: true }, copy: html };
   const run = useModelJob(
     inModel && !picture.value?.has_proof && !picture.value?.fault ? undefined : { ...askCheck(), outputs },
     (reply) => (inModel ? marksOf(proofsIn(reply), text) : []),

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { cut } from "../state/picture";
+import { cut, openPaths } from "../state/picture";
 import type { Board } from "./board";
 import { Drawing } from "./Drawing";
 import { plus, stroke, times } from "./geometry";
@@ -108,6 +108,7 @@ export function Canvas({ board }: { board: Board }) {
         picture={board.picture.value}
         bubbles={board.bubbles.value}
         cut={cut.value}
+        paths={openPaths.value}
         chosen={board.chosen.value}
       />
       <Draft board={board} />

@@ -1,8 +1,6 @@
 import type { Picture } from "../engine/protocol";
-import type { Cut } from "../state/picture";
+import type { Cut, Edge, OpenPath } from "../state/picture";
 import { carried, radius, stroke, type Bubble } from "./geometry";
-
-export type Edge = Pick<Picture["edges"][number], "from" | "to" | "link">;
 
 // Tell a node or an edge from all others, whatever their names.
 export const nodeKey = (name: string): string => JSON.stringify([name]);
@@ -17,14 +15,18 @@ interface Props {
   picture: Picture;
   bubbles: ReadonlyMap<string, Bubble>;
   cut?: Cut;
+  paths?: OpenPath[];
   /** The key of the chosen node or edge. With it, even empty, they can all be chosen. */
   chosen?: string;
 }
 
 /** The nodes and edges, inside an `svg`. */
-export function Drawing({ picture, bubbles, cut, chosen }: Props) {
+export function Drawing({ picture, bubbles, cut, paths = [], chosen }: Props) {
   const laidOut = new Map(picture.nodes.map(({ name, at }) => [name, at]));
   const removed = new Set(cut?.removed.map(edgeKey));
+  const edgesOn = (causal: boolean) =>
+    new Set(paths.flatMap(({ kind, edges }) => ((kind === "causal") === causal ? edges.map(edgeKey) : [])));
+  const [causal, biasing] = [edgesOn(true), edgesOn(false)];
   const choosable = (key: string, label: string) =>
     chosen === undefined
       ? {}
@@ -43,9 +45,14 @@ export function Drawing({ picture, bubbles, cut, chosen }: Props) {
     const control = carried(edge.control, [oldFrom, oldTo], [from.centre, to.centre]);
     const { line, heads } = stroke(from, control, to, edge.link);
     const key = edgeKey(edge);
-    const looks = `${edge.link === "<->" ? " hidden-cause" : ""}${removed.has(key) ? " removed" : ""}`;
+    const looks = [
+      "link",
+      edge.link === "<->" && "hidden-cause",
+      removed.has(key) && "removed",
+      biasing.has(key) ? "bad" : causal.has(key) && "good",
+    ];
     return (
-      <g key={key} class={`link${looks}`} {...choosable(key, describe(edge))}>
+      <g key={key} class={looks.filter(Boolean).join(" ")} {...choosable(key, describe(edge))}>
         <path class="reach" d={line} />
         <path class="line" d={line} />
         <path class="heads" d={heads} />
@@ -57,6 +64,7 @@ export function Drawing({ picture, bubbles, cut, chosen }: Props) {
     const bubble = bubbles.get(name);
     if (!bubble) return null;
     const side = (["a", "b", "given"] as const).find((set) => cut?.[set].includes(name)) ?? "aside";
+    const [, letter, digits] = /^([A-Za-z])(\d+)$/.exec(label) ?? [];
     const square = roles.some((role) => ["indicator", "selected", "transport"].includes(role));
     const box = (margin: number) => ({
       x: -bubble.width / 2 - margin,
@@ -74,7 +82,16 @@ export function Drawing({ picture, bubbles, cut, chosen }: Props) {
       >
         <rect class="halo" {...box(5)} />
         <rect class="body" {...box(0)} />
-        <text dy="0.3em">{label}</text>
+        <text dy="0.3em">
+          {digits ? (
+            <>
+              {letter}
+              <tspan dy="0.25em">{digits}</tspan>
+            </>
+          ) : (
+            label
+          )}
+        </text>
       </g>
     );
   });

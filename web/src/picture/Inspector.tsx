@@ -1,8 +1,9 @@
 import { ArrowLeftRight, Trash2 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Edge } from "../state/picture";
 import { IconButton } from "../ui/IconButton";
 import type { Board } from "./board";
-import { describe, edgeKey, nodeKey, type Edge } from "./Drawing";
+import { describe, edgeKey } from "./Drawing";
 import { roleKeys, toggleRole } from "./keys";
 
 const focusCanvas = () => document.getElementById("canvas")?.focus({ preventScroll: true });
@@ -26,9 +27,8 @@ function Name({ board, name }: { board: Board; name: string }) {
       autocapitalize="off"
       onBlur={({ currentTarget }) => {
         const to = currentTarget.value.trim();
-        const stillChosen = board.chosen.value === nodeKey(name);
-        if (to !== name)
-          board.change([{ do: "rename", node: name, to }], stillChosen ? nodeKey(to) : undefined);
+
+        if (to !== name) board.change([{ do: "rename", node: name, to }]);
         currentTarget.value = name;
       }}
       onKeyDown={(event) => {
@@ -43,7 +43,7 @@ function hint(board: Board): string {
   const draft = board.draft.value;
   if (draft) return `From ${draft.from}: now choose the other end.`;
   if (board.tool.value) return "Drag from one node to another, or choose them in turn.";
-  return "Double-click to add a node. Choose one to rename it, give it a role or draw from it.";
+  return "Choose a node to rename it, give it a role or draw from it.";
 }
 
 /** What can be done to the chosen node or edge; or else a hint. */

@@ -2,11 +2,11 @@ import { batch, computed, signal } from "@preact/signals";
 import { jsonLines, type Change, type Edited, type Link, type Picture, type Point } from "../engine/protocol";
 import { drawing } from "../state/engines";
 import { complain } from "../state/notice";
-import { picture } from "../state/picture";
+import { picture, type Edge } from "../state/picture";
 import { asModel, json } from "../state/requests";
 import { update, work, workId } from "../state/session";
 import { sentence } from "../ui/sentence";
-import { edgeKey, nodeKey, type Edge } from "./Drawing";
+import { edgeKey, nodeKey } from "./Drawing";
 import { distanceTo, times } from "./geometry";
 import {
   bubblesOf,
@@ -58,6 +58,14 @@ export class Board {
   #queue = Promise.resolve();
   #editedText: string | undefined;
   #shownText: string | undefined;
+  /** What to choose once the edited text is drawn. */
+  #thenChosen: string | undefined;
+  /** A press that ends the typing of a name has already taken hold of the node by its old one. */
+  readonly #renamed = new Map<string, string>();
+
+  currentName(name: string): string {
+    return this.#renamed.get(name) ?? name;
+  }
 
   /** Takes the engine's picture of a text. */
   show(next: Picture, text: string): void {
@@ -68,6 +76,11 @@ export class Board {
       const waiting = [...this.moved.value].filter(([name, to]) => arrived.get(name)?.join() !== to.join());
       this.moved.value = new Map(text === this.#editedText ? waiting : []);
       picture.value = next;
+      for (const name of arrived.keys()) this.#renamed.delete(name);
+      const old = this.chosen.value;
+      const renamed = [...this.#renamed].find(([name]) => nodeKey(name) === old)?.[1];
+      this.chosen.value = this.#thenChosen ?? (renamed === undefined ? old : nodeKey(renamed));
+      this.#thenChosen = undefined;
       this.#shownText = text;
       const [width, height] = this.size.value;
       const isOut = ([x, y]: Point) => x < 0 || y < 0 || x > width || y > height;
@@ -104,7 +117,7 @@ export class Board {
       if (!added || node === undefined) return;
       const links = edge ? [{ do: "link", ...edge, to: node } as const] : [];
       const placed = await edited(added.text, [{ do: "move", node, to }, ...links]);
-      this.chosen.value = nodeKey(node);
+      this.#thenChosen = nodeKey(node);
       this.naming.value = node;
       return placed;
     });
@@ -120,8 +133,13 @@ export class Board {
   change(changes: Change[], thenChosen?: string): void {
     const keepsLayout = changes.every((each) => ["mark", "unmark", "rename", "arrange"].includes(each.do));
     this.#edit(async (text) => {
-      const result = await edited(text, keepsLayout ? changes : [...this.#pins(), ...changes]);
-      if (result && thenChosen !== undefined) this.chosen.value = thenChosen;
+      const current = changes.map((each) =>
+        "node" in each && each.node ? { ...each, node: this.currentName(each.node) } : each,
+      );
+      const result = await edited(text, keepsLayout ? current : [...this.#pins(), ...current]);
+      if (!result) return;
+      this.#thenChosen = thenChosen;
+      for (const each of current) if (each.do === "rename") this.#renamed.set(each.node, each.to);
       return result;
     });
   }

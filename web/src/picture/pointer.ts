@@ -20,11 +20,11 @@ export function pixelOf(event: MouseEvent, svg: Element): Point {
 
 function gestureAt(board: Board, start: Point, target: Element): Gesture {
   const handle = target.closest(".handle");
-  const from = handle ? board.node.value?.name : board.nodeAt(start);
+  const pressed = handle ? board.node.value?.name : board.nodeAt(start);
   const draft = board.draft.value;
   board.draft.value = undefined;
 
-  if (from === undefined) {
+  if (pressed === undefined) {
     board.chosen.value = target.closest("[data-key]")?.getAttribute("data-key") ?? "";
     const view = board.view.value;
     return {
@@ -32,6 +32,7 @@ function gestureAt(board: Board, start: Point, target: Element): Gesture {
     };
   }
 
+  const from = () => board.currentName(pressed);
   const link = handle
     ? handle.classList.contains("hidden-cause")
       ? "<->"
@@ -39,23 +40,23 @@ function gestureAt(board: Board, start: Point, target: Element): Gesture {
     : (draft?.link ?? board.tool.value);
   if (link) {
     return {
-      move: (to) => (board.draft.value = { from, link, to }),
+      move: (to) => (board.draft.value = { from: from(), link, to }),
       drop: (pixel) => {
         const to = board.nodeAt(pixel);
         board.draft.value = undefined;
-        if (to === undefined) board.add(pixel, { from, link });
-        else board.link(from, link, to);
+        if (to === undefined) board.add(pixel, { from: from(), link });
+        else board.link(from(), link, to);
       },
       tap: () => {
-        if (draft && !handle) board.link(draft.from, link, from);
-        else board.draft.value = { from, link };
+        if (draft && !handle) board.link(draft.from, link, from());
+        else board.draft.value = { from: from(), link };
       },
     };
   }
 
-  board.chosen.value = nodeKey(from);
-  const grip = minus(board.bubbles.value.get(from)?.centre ?? start, start);
-  return { move: (pixel) => board.drag(from, plus(pixel, grip)), drop: () => board.drop(from) };
+  board.chosen.value = nodeKey(pressed);
+  const grip = minus(board.bubbles.value.get(pressed)?.centre ?? start, start);
+  return { move: (pixel) => board.drag(from(), plus(pixel, grip)), drop: () => board.drop(from()) };
 }
 
 /** Follows a press of a mouse, a finger or a pen to its end. */

@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useErrorBoundary } from "preact/hooks";
 import { AnswerPanel } from "../panels/AnswerPanel";
 import { DataPanel } from "../panels/DataPanel";
 import { AdjustmentPanel, AssumptionsPanel } from "../panels/GraphPanels";
@@ -8,7 +8,9 @@ import { notice } from "../state/notice";
 import { update, work, workId } from "../state/session";
 import { tabs } from "../state/work";
 import { Choice } from "../ui/Choice";
-import { openDropped } from "./files";
+import { Divider } from "../ui/Divider";
+import { Measured } from "../ui/Measured";
+import { openDropped, openPasted } from "./files";
 import { Header } from "./Header";
 import { Home } from "./Home";
 import { Model } from "./Model";
@@ -27,6 +29,7 @@ function Workbench() {
   return (
     <main class="workbench">
       <Model />
+      <Divider label="Width of the model" orientation="vertical" start={45} />
       <section class="panels" aria-label={title}>
         <Choice
           label="Panel"
@@ -36,7 +39,9 @@ function Workbench() {
           onChange={(to) => update({ tab: to })}
         />
         <div class="panel" key={tab}>
-          <Panel />
+          <Measured>
+            <Panel />
+          </Measured>
         </div>
       </section>
     </main>
@@ -70,13 +75,26 @@ function Notice() {
 }
 
 export function App() {
+  const [fault] = useErrorBoundary((error) => reportError(error)) as [unknown, unknown];
   const id = workId.value;
   const { practice } = work.value;
+  useEffect(() => {
+    addEventListener("paste", openPasted);
+    return () => removeEventListener("paste", openPasted);
+  }, []);
   const takeFiles = (event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     if (event.type === "drop") void openDropped([...event.dataTransfer.files]);
   };
+  if (fault) {
+    return (
+      <p class="invitation">
+        The page met a fault of its own. Your work is listed on <a href={location.pathname}>the front page</a>
+        .
+      </p>
+    );
+  }
   return (
     <div class="app" onDragOver={takeFiles} onDrop={takeFiles}>
       <Header />

@@ -1,13 +1,14 @@
-import { ArrowRight, X } from "lucide-preact";
+import { ArrowRight, PencilLine, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Figure } from "../picture/Figure";
 import { gallery, showpiece } from "../state/examples";
 import { notice } from "../state/notice";
-import { asModel, besideGraph } from "../state/requests";
+import { asModel } from "../state/requests";
 import { open } from "../state/session";
 import { allSaved, forget, save, type Saved } from "../state/shelf";
 import { useJob } from "../state/useJob";
 import { IconButton } from "../ui/IconButton";
+import { useHtml } from "../ui/Measured";
 import { Outcome } from "../ui/Outcome";
 import { Report } from "../ui/Report";
 
@@ -31,7 +32,11 @@ function Card({
 }) {
   return (
     <button class="card" aria-label={`${title}. ${about}`} onClick={onOpen}>
-      <Figure text={text} size={[260, 130]} mostZoom={1.2} />
+      {text ? (
+        <Figure text={text} size={[260, 130]} mostZoom={1.2} />
+      ) : (
+        <PencilLine class="figure blank" strokeWidth={1} />
+      )}
       <strong>{title}</strong>
       <span>{about}</span>
     </button>
@@ -39,7 +44,7 @@ function Card({
 }
 
 function titleOf({ work }: Saved): string {
-  if (work.practice) return `Practice: ${work.practice.topic}`;
+  if (work.practice) return `Practice: problem ${work.practice.seed}`;
   return /^(?:#|query) *(.+)/m.exec(work.text)?.[1] ?? "Untitled";
 }
 
@@ -86,7 +91,7 @@ function Showpiece() {
   const run = useJob({
     job: "derive",
     arguments: { graph: asModel(text) },
-    outputs: { html: { ...besideGraph, brief: true } },
+    outputs: { html: { ...useHtml(), brief: true } },
   });
   return (
     <div class="showpiece board">

@@ -13,6 +13,7 @@ import { update, work } from "../state/session";
 import { useJob, useJson } from "../state/useJob";
 import { Editor } from "../text/Editor";
 import { refusalMarks } from "../text/marks";
+import { Divider } from "../ui/Divider";
 import { sentence } from "../ui/sentence";
 
 const placeholder = `Type or paste a graph: dagitty, DOT, an edge list, lavaan…
@@ -69,6 +70,7 @@ export function Model() {
           <Inspector board={board} />
         )}
       </div>
+      <Divider label="Height of the picture" orientation="horizontal" start={60} />
       <Editor
         label="The model as text"
         placeholder={placeholder}

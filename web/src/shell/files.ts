@@ -24,7 +24,7 @@ export async function openModel(files: File[]): Promise<void> {
   if (text !== undefined) open({ text });
 }
 
-/** Data and proofs join the open model, or else an empty one. */
+/** What is opened joins the open model, or else an empty one. */
 function needModel(): void {
   if (workId.value === undefined || work.value.practice) open({});
 }
@@ -33,6 +33,8 @@ export async function openProof(files: File[]): Promise<void> {
   const proof = await textOf(files);
   if (proof === undefined) return;
   needModel();
+  // A proof that is there already stays with its own copy of the work.
+  if (work.value.proof.trim() !== "") open(work.value);
   update({ proof, proofName: files[0]?.name, proofHasGraph: work.value.text.trim() === "", tab: "proof" });
 }
 
@@ -55,6 +57,14 @@ export function openDropped(files: File[]): Promise<void> {
   if (all(/\.(tex|ltx|rnw|md|rmd|qmd|typ|ipynb|html)$/i)) return openProof(files);
   if (all(/\.[ct]sv$/i) || panel === "data") return openData(files);
   return panel === "proof" ? openProof(files) : openModel(files);
+}
+
+/** Text that is pasted outside any field is a model. Undo brings back the one that it replaces. */
+export function openPasted({ target, clipboardData, defaultPrevented }: ClipboardEvent): void {
+  const text = clipboardData?.getData("text/plain");
+  if (!text || defaultPrevented || target instanceof HTMLInputElement) return;
+  needModel();
+  update({ text: withNewlines(text) });
 }
 
 export function saveFile(name: string, text: string): void {

@@ -9,8 +9,6 @@ import { update, work } from "./session";
 export type Question = Omit<Request, "outputs">;
 
 export const json = { format: "json" } satisfies Output;
-export const html = { format: "html", fragment: true } satisfies Output;
-export const besideGraph = { ...html, beside_graph: true } satisfies Output;
 
 export function asModel(text: string): Document {
   return { name: "model", text };

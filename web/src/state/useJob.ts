@@ -21,7 +21,8 @@ class Follower<Key extends string> {
     this.#wanted = request;
     if (!request) this.done.value = undefined;
     const stale = this.#running;
-    if (stale) setTimeout(() => stale.abort(), graceMs);
+    // An engine that is still loading is left to load.
+    if (stale) void this.engine.jobs().then(() => setTimeout(() => stale.abort(), graceMs));
     else void this.#run();
   }
 

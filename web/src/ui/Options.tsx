@@ -11,7 +11,7 @@ function Field({ job, parameter }: { job: string; parameter: Parameter }) {
   if (kind === "flag")
     return (
       <Switch checked={value === true} onChange={set}>
-        {description}
+        <b>{title}</b> {description}
       </Switch>
     );
   return (
@@ -27,7 +27,7 @@ function Field({ job, parameter }: { job: string; parameter: Parameter }) {
       ) : (
         <input
           defaultValue={String(value)}
-          placeholder={form}
+          placeholder={/^[A-Z]+$/.test(form) ? "" : form.replaceAll("'", "")}
           spellcheck={false}
           autocapitalize="off"
           onChange={(event) => set(event.currentTarget.value.trim())}
@@ -38,8 +38,11 @@ function Field({ job, parameter }: { job: string; parameter: Parameter }) {
   );
 }
 
-/** A form for these options of a job, made from the engine's table. It shows every option that is set. */
-export function Options({ job, names }: { job: string; names: (name: string) => boolean }) {
+/** The page supplies these, or they mean nothing in a browser. */
+const withheld = ["graph", "data", "model", "threads", "latent", "report"];
+
+/** A form for a job's options, or only some, made from the engine's table. It shows every option that is set. */
+export function Options({ job, only }: { job: string; only?: string }) {
   const chosen = optionsOf(job);
   const parameters = jobs.value.find(({ name }) => name === job)?.parameters ?? [];
   const set = Object.entries(chosen).map(([name, value]) =>
@@ -52,7 +55,9 @@ export function Options({ job, names }: { job: string; names: (name: string) => 
       </summary>
       <div>
         {parameters
-          .filter(({ name }) => names(name) || name in chosen)
+          .filter(
+            ({ name }) => (only?.split(" ").includes(name) ?? !withheld.includes(name)) || name in chosen,
+          )
           .toSorted((a, b) => Number(a.kind === "flag") - Number(b.kind === "flag"))
           .map((parameter) => (
             <Field key={parameter.name} job={job} parameter={parameter} />

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Failure } from "../engine/protocol";
+import { jobs } from "../state/engines";
 import type { Run } from "../state/useJob";
 import { sentence } from "./sentence";
 
@@ -10,7 +11,7 @@ function Progress({ run }: { run: Run<never> }) {
   return (
     <div class="progress">
       <span role="progressbar" aria-label="Working" />
-      <p>{progress || "Working"}…</p>
+      <p>{progress || (jobs.value.length > 0 ? "Working" : "Loading docalc")}…</p>
       <button class="button" onClick={run.stop}>
         Stop
       </button>

@@ -1,7 +1,9 @@
+import type { ComponentChildren } from "preact";
+
 interface Props {
   checked: boolean;
   onChange: (checked: boolean) => void;
-  children: string;
+  children: ComponentChildren;
 }
 
 export function Switch({ checked, onChange, children }: Props) {
