@@ -17,20 +17,26 @@ struct Expression::Data {
 
   std::vector<Symbol> free;
   std::size_t term_count = 0;
-  std::size_t hash = 0;
+  std::uint64_t hash = 0;
 };
 
 namespace {
 
 using Kind = Expression::Kind;
 
+/// Expressions are ordered by their hashes, and some proofs follow that order. So it is the same everywhere.
+std::uint64_t text_digest(std::string_view text) {
+  std::uint64_t hash = 0;
+  for (const unsigned char byte : text) hash = mix(hash, byte);
+  return hash;
+}
+
 /// Sorts the events and their worlds, collects their symbols, and returns their hash.
-std::size_t digest(Events& events, std::vector<Symbol>& symbols) {
-  std::size_t hash = 0;
+std::uint64_t digest(Events& events, std::vector<Symbol>& symbols) {
+  std::uint64_t hash = 0;
   for (Event& event : events) {
     if (event.has_symbol()) symbols.push_back(event.symbol());
-    const std::size_t value =
-        event.has_symbol() ? event.value.primes : std::hash<std::string>{}(event.value.constant);
+    const std::uint64_t value = event.has_symbol() ? event.value.primes : text_digest(event.value.constant);
     hash += mix(mix(mix(0, event.variable), value), event.world.empty() ? 0 : digest(event.world, symbols));
   }
   if (!std::ranges::is_sorted(events)) std::ranges::sort(events);
@@ -63,13 +69,13 @@ void collect_terms(const Expression& expression, std::vector<Expression>& found)
 }  // namespace
 
 Expression::Expression(Data data) {
-  data.hash = mix(static_cast<std::size_t>(data.kind), std::hash<std::string>{}(data.literal));
+  data.hash = mix(static_cast<std::size_t>(data.kind), text_digest(data.literal));
   for (Events* events : {&data.term.outcomes, &data.term.actions, &data.term.observations}) {
     data.hash = mix(data.hash, digest(*events, data.free));
   }
   data.term_count = data.kind == Kind::term ? 1 : 0;
   for (const Expression& part : data.parts) {
-    data.hash = mix(data.hash, part.hash());
+    data.hash = mix(data.hash, part.data_->hash);
     data.term_count = std::min(limits::count, data.term_count + part.term_count());
     data.free.insert(data.free.end(), part.free_symbols().begin(), part.free_symbols().end());
   }
@@ -160,7 +166,7 @@ const std::vector<Expression>& Expression::parts() const { return data_->parts; 
 const std::vector<Symbol>& Expression::free_symbols() const { return data_->free; }
 bool Expression::mentions(Symbol symbol) const { return std::ranges::binary_search(data_->free, symbol); }
 std::size_t Expression::term_count() const { return data_->term_count; }
-std::size_t Expression::hash() const { return data_->hash; }
+std::size_t Expression::hash() const { return static_cast<std::size_t>(data_->hash); }
 
 std::strong_ordering Expression::operator<=>(const Expression& other) const {
   if (data_ == other.data_) return std::strong_ordering::equal;

@@ -151,7 +151,8 @@ std::optional<Theorem> Cells::impossible(const Events& events) {
       wider = distinct(std::move(wider));
       const Theorem weighed = rules_.relation(index, values, wider);
       const Theorem zero = bench_.then(weighed, kernel_.normalization(weighed.right()));
-      return bench_.then(restated(events, wider), bench_.note(Reason::assumption, zero));
+      const Theorem assumed = bench_.note(Reason::assumption, zero);
+      return bench_.then(restated(events, wider), assumed);
     }
   }
   return std::nullopt;
