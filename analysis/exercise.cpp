@@ -208,6 +208,10 @@ ExerciseResult exercise(const ExerciseOptions& options) {
     Exercise& own = result.exercises.emplace_back(
         ExerciseSetter(topic, options.difficulty, {options.seed, stream}).set());
     own.student = student;
+    const auto first = std::ranges::find_if(result.exercises, [&](const Exercise& other) {
+      return other.problem.source.text() == own.problem.source.text() && other.claim == own.claim;
+    });
+    if (&*first != &own) own.same_as = first->student;
     if (own.form() == Exercise::Form::formula && (options.solution || options.hints > 0))
       own.derived = derive(own.problem, {.witness = options.solution && topic != Topic::counterfactual});
     if (options.answer) own.mark = marked(own, *options.answer);

@@ -61,6 +61,7 @@ struct Exercise {
   /// Whether the answer is yes, or a set or a formula exists. A step is true only by the kernel's theorem.
   bool is_affirmed = false;
   std::string student;
+  std::optional<std::string> same_as;   ///< An earlier student who has drawn the same problem.
   std::optional<DeriveResult> derived;  ///< If the answer is a formula, or that there is none.
   std::optional<Marking> mark;
 

@@ -147,6 +147,7 @@ Style StyleOptions::applied(Style style, Format format) const {
   style.fragment = fragment;
   style.cut_graphs = cut_graphs;
   style.beside_graph = beside_graph;
+  style.ems = ems;
   if ((worlds || starred) && !has_preamble && format != Format::markdown)
     throw InputError(with_options("`{}` needs `format latex`, `format markdown` or `format html`",
                                   worlds ? "worlds" : "starred"));

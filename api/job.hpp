@@ -91,6 +91,7 @@ struct StyleOptions {
   bool fragment = option(&fragment, {"fragment", "", "Write LaTeX or HTML to paste, not a whole document"});
   bool cut_graphs = option(&cut_graphs, {"cut_graphs", "", "Draw the cut graph beside each rule"});
   bool beside_graph = option(&beside_graph, {"beside_graph", "", "Put the result first and leave out the graph, for a reader who sees it already"});
+  std::size_t ems = option(&ems, {"ems", "N", "Break HTML's formulas at this width", {16, 200}}, Style().ems);
   std::optional<std::string> worlds = option(&worlds, {"worlds", "STYLE", "Typeset Y_a, Y^a or Y(a): subscript, superscript or brackets"});
   bool starred = option(&starred, {"starred", "", "Typeset P* for the target population and S=1 for a sample"});
   // clang-format on

@@ -133,7 +133,7 @@ py::str rendered(const JobResult& result, const std::string& format_name, const 
     const auto name = key.cast<std::string>();
     if (std::ranges::count(options_of<StyleOptions>(), name, &Option::name) == 0)
       throw WrongType("render takes no " + name);
-    call.arguments.emplace(name, object.cast<bool>());
+    call.arguments.emplace(name, argument_of(name, object));
   }
   const Format format = format_named(format_name);
   const Style style = call.as<StyleOptions>().applied({}, format);

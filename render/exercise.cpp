@@ -27,6 +27,8 @@ class ExerciseNarrator {
         Page::Level::title,
         strong({"Exercise{}{} ({}, difficulty {}, seed {})", exercise_.student.empty() ? "" : " for ",
                 printable(exercise_.student), options_.topic, options_.difficulty, options_.seed}));
+    if (const auto& other = exercise_.same_as)
+      page.paragraph({"{} has this problem too. Try another {}.", printable(*other), option_named("seed")});
     const Effect& effect = exercise_.effect;
     if (page.stands_alone()) page.figure(whole(), {effect.outcomes, effect.treatments}, {});
     page.gap();
@@ -48,6 +50,7 @@ class ExerciseNarrator {
     constexpr std::array forms = {"", "A set, such as {A, B}", "A formula, or a derivation of one"};
     Json json{{"topic", options_.topic}, {"difficulty", options_.difficulty}, {"seed", options_.seed}};
     if (!exercise_.student.empty()) json["student"] = exercise_.student;
+    if (exercise_.same_as) json["same_as"] = *exercise_.same_as;
     json["problem"] = exercise_.problem.source.text();
     json["question"] = to_text(graph_, question());
     json["choices"] = exercise_.choices();

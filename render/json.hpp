@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include <docalc/graph/builder.hpp>
 #include <docalc/numeric/model/tabular.hpp>
 #include <docalc/proofs/answer.hpp>
 #include <docalc/render/jobs.hpp>
@@ -24,6 +26,14 @@ inline std::string json_line(const Json& value) {
 /// ["A", "B"]
 inline Json to_json(const Graph& graph, Edge edge) {
   return Json::array({graph.name(edge.from), graph.name(edge.to)});
+}
+
+/// In the order of `Link`.
+inline constexpr std::array link_signs = {"->", "<->", "--"};
+inline Json to_json(const Graph& graph, Edge edge, Link link) {
+  return {{"from", graph.name(edge.from)},
+          {"to", graph.name(edge.to)},
+          {"link", link_signs.at(static_cast<std::size_t>(link))}};
 }
 
 /// {"line", "column", "end_line", "end_column"}

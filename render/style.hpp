@@ -39,6 +39,7 @@ struct Notation {
 /// How results are laid out. Nothing in it changes what they say.
 struct Style {
   std::size_t width = 100;  ///< Columns of text.
+  std::size_t ems = 46;     ///< The width at which HTML breaks a formula.
   bool colour = false;
   Detail detail = Detail::full;
   bool fragment = false;      ///< LaTeX or HTML to paste into a document, not a whole one.

@@ -12,7 +12,6 @@ namespace {
 
 // In the order of their enums.
 constexpr std::array role_words = {"exposure", "outcome", "adjusted", "latent", "transport", "selected"};
-constexpr std::array link_words = {"->", "<->", "--"};
 constexpr std::array change_words = {"add",    "remove", "rename", "move",   "mark",
                                      "unmark", "link",   "unlink", "arrange"};
 
@@ -49,10 +48,8 @@ void write(const OutlineResult& result, Format format, const Style& /*style*/, c
   Json json{{"size", {layout.size.x, layout.size.y}}, {"nodes", Json::array()}, {"edges", Json::array()}};
   for (const Node node : graph.nodes()) json["nodes"].push_back(outline_of_node(layout, node));
   for (const Curve& curve : layout.curves) {
-    json["edges"].push_back({{"from", graph.name(curve.edge.from)},
-                             {"to", graph.name(curve.edge.to)},
-                             {"link", link_words.at(static_cast<std::size_t>(curve.link))},
-                             {"control", {curve.control.x, curve.control.y}}});
+    Json& edge = json["edges"].emplace_back(to_json(graph, curve.edge, curve.link));
+    edge["control"] = {curve.control.x, curve.control.y};
   }
   json.update(result.about);
   sink(json_line(json));
@@ -121,7 +118,7 @@ Change change_of(Json json, const Graph& graph) {
   Change change{static_cast<Kind>(index("do", change_words))};
   if (change.kind == Kind::link || change.kind == Kind::unlink) {
     change.node = name("from");
-    change.link = static_cast<Link>(index("link", link_words));
+    change.link = static_cast<Link>(index("link", link_signs));
     change.other = name("to");
   } else if (change.kind != Kind::arrange) {
     change.node = change.kind == Kind::add && !json.contains("node") ? free_name(graph) : name("node");

@@ -49,8 +49,12 @@ class ProofNarrator {
 
   void tell(bool as_copy) {
     page_.gap();
-    page_.heading(Page::Level::title,
-                  {"{}:{}: the proof is {}.", source_.name(), proof_.line(), verdict_of(proof_)});
+    if (page_.style().beside_graph) {
+      page_.paragraph({"The proof is {}.", verdict_of(proof_)});
+    } else {
+      page_.heading(Page::Level::title,
+                    {"{}:{}: the proof is {}.", source_.name(), proof_.line(), verdict_of(proof_)});
+    }
     summary();
     if (page_.is_brief()) return;
     if (as_copy) return marked_copy();

@@ -36,6 +36,13 @@ Json path_json(const Graph& graph, const JudgedPath& path) {
   Json json;
   json["path"] = to_json(graph, path.path.nodes);
   json["text"] = to_text(graph, path.path);
+  const auto& [nodes, strides] = path.path;
+  for (std::size_t i = 0; i < strides.size(); ++i) {
+    const bool is_hidden = strides[i] == Stride::bidirected;
+    Edge edge{nodes[i], nodes[i + 1]};
+    if (is_hidden ? edge.to < edge.from : strides[i] == Stride::backward) std::swap(edge.from, edge.to);
+    json["edges"].push_back(to_json(graph, edge, is_hidden ? Link::bidirected : Link::directed));
+  }
   json["kind"] = name_of(path.kind);
   json["open"] = path.open();
   json["blocked_by_given"] = to_json(graph, path.given);

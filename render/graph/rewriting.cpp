@@ -74,7 +74,11 @@ class BlockRewriter {
   }
 
   void take(std::string_view line) {
-    const GraphFacts own = facts_of(line);
+    GraphFacts own = facts_of(line);
+    // A node's first attributes go on the line that has only its name.
+    if (const auto alone = own.nodes.begin();
+        own.nodes.size() == 1 && !before_.described.contains(alone->first))
+      own.described.insert(alone->first);
     const auto is_kept = [&](const auto& node) {
       const auto wanted = after_.nodes.find(node.first);
       return wanted != after_.nodes.end() &&

@@ -68,7 +68,7 @@ class HtmlPage : public TypesetPage {
                      {"<strong>", "</strong>"},
                      {"<ul>\n", "</ul>\n"},
                      {"<li>", "</li>\n"}},
-                    46, style, sink) {
+                    static_cast<double>(style.ems), style, sink) {
     sink(style.fragment ? fmt::format(fragment_head, css) : fmt::format(page_head, html_text(title), css));
   }
 
@@ -78,7 +78,10 @@ class HtmlPage : public TypesetPage {
   void heading(Level level, const Phrase& words) override {
     block(fmt::format("<h{0}>{1}</h{0}>\n", static_cast<int>(level) + 1, set(words, false).code));
   }
-  void paragraph(const Phrase& words) override { block("<p>" + code(words) + "</p>\n"); }
+  void paragraph(const Phrase& words) override {
+    block((style().beside_graph && indent() >= 4 ? "<p class=\"indented\">" : "<p>") + code(words) +
+          "</p>\n");
+  }
 
   void facts(std::span<const Fact> facts) override {
     if (is_brief()) return TypesetPage::facts(facts);
@@ -113,10 +116,18 @@ class HtmlPage : public TypesetPage {
   void finish() override { block(style().fragment ? "</div>\n" : "</body>\n</html>\n"); }
 
  private:
+  /// The page around it has colours for these.
+  std::string stressed(std::string_view code, Ink ink) const override {
+    constexpr std::array inks = {"strong", "faint", "good", "bad", "doubtful", "changed"};
+    if (!style().beside_graph || ink == Ink::strong) return TypesetPage::stressed(code, ink);
+    return fmt::format(R"(<strong class="{}">{}</strong>)", inks.at(static_cast<std::size_t>(ink)), code);
+  }
+
   /// In several elements if it is long, since browsers break no line inside one.
   std::string in_line(const Formula& formula) const override {
+    const double width = std::min(22.0, formula_width());
     std::string code;
-    for (const Box& part : in_lines(formula, 22, 22)) code += "<math>" + part.code + "</math>";
+    for (const Box& part : in_lines(formula, width, width)) code += "<math>" + part.code + "</math>";
     return code;
   }
 
@@ -156,14 +167,12 @@ class HtmlPage : public TypesetPage {
   std::string cut_attribute(const Separation& claim) const {
     const Graph& whole = graph();
     Json removed = Json::array();
-    const auto remove = [&](Edge edge, const char* link) {
-      removed.push_back({{"from", whole.name(edge.from)}, {"to", whole.name(edge.to)}, {"link", link}});
-    };
     for (const Edge edge : whole.directed_edges()) {
-      if (!claim.cut.keeps_arrow(edge.from, edge.to)) remove(edge, "->");
+      if (!claim.cut.keeps_arrow(edge.from, edge.to)) removed.push_back(to_json(whole, edge, Link::directed));
     }
     for (const Edge edge : whole.bidirected_edges()) {
-      if (!claim.cut.keeps_bidirected(edge.from, edge.to)) remove(edge, "<->");
+      if (!claim.cut.keeps_bidirected(edge.from, edge.to))
+        removed.push_back(to_json(whole, edge, Link::bidirected));
     }
     const Json json{{"a", whole.names(claim.a)},
                     {"b", whole.names(claim.b)},

@@ -64,6 +64,9 @@ class TypesetPage : public Page {
   virtual void display(const Equalities& chain, const Scene* scene) = 0;
   /// A row of a reason in an alignment, from its words and its mathematics. Either may be empty.
   virtual std::string reason(const std::string& words, const std::string& math) const;
+  virtual std::string stressed(std::string_view code, Ink /*ink*/) const {
+    return language_.strong.around(code);
+  }
   virtual void put(std::string_view code) { sink()(code); }
   /// Puts the code after the end of any list.
   virtual void block(std::string_view code);

@@ -42,7 +42,7 @@ Box TypesetPage::set(const Phrase& phrase, bool with_inks) {
   } else {
     for (const Phrase& part : *parts) box += set(part, with_inks && !is_strong);
   }
-  return is_strong ? Box{language_.strong.around(box.code), 1.15 * box.width} : box;
+  return is_strong ? Box{stressed(box.code, *phrase.ink), 1.15 * box.width} : box;
 }
 
 void TypesetPage::end_list() {

@@ -80,7 +80,9 @@ class DocumentsTest(ProgramTest):
             with self.subTest(name):
                 report = self.against_graph(name, f"{text}\n\n${GOOD}$\n")
                 self.assertEqual((report["verdict"], len(report["steps"])), ("incomplete", 1))
-                self.assertEqual([set(entry) for entry in report["not_read"]], [{"line", "text", "cause"}])
+                self.assertEqual(
+                    [set(entry) for entry in report["not_read"]], [{"line", "text", "cause", "help", "at"}]
+                )
 
     def test_a_report_quotes_whole_characters_of_the_file(self):
         for ending in ("`r ü`", "&ab;é", "&ab;"):

@@ -13,7 +13,9 @@ export interface Host {
 
 function addIndices({ place }: Failure, request: Request): void {
   if (!place) return;
-  const documents = Object.values(request.arguments).filter((one) => typeof one === "object" && "text" in one);
+  const documents = Object.values(request.arguments).filter(
+    (one) => typeof one === "object" && "text" in one,
+  );
   const given = documents.find(({ name }) => name === place.file)?.text ?? request.files?.[place.file];
   const text = typeof given === "string" ? given : new TextDecoder().decode(given);
   place.from = indexAt(text, place.line, place.column);

@@ -1,17 +1,7 @@
 // What the page and the engine's worker say to each other. `Engine` in client.ts speaks it for the page.
 
 export type Format =
-  | "text"
-  | "json"
-  | "latex"
-  | "markdown"
-  | "html"
-  | "proof"
-  | "svg"
-  | "tikz"
-  | "dot"
-  | "dagitty"
-  | "csv";
+  "text" | "json" | "latex" | "markdown" | "html" | "proof" | "svg" | "tikz" | "dot" | "dagitty" | "csv";
 
 /** Text that stands in for a file, such as `graph` or `proof`. Errors call it by this name. */
 export interface Document {
@@ -29,6 +19,8 @@ export interface Style {
   cut_graphs?: boolean;
   /** The reader sees the graph already, so the result comes first, and no figure of the whole graph. */
   beside_graph?: boolean;
+  /** The width at which HTML breaks a formula: from 16 to 200, and 46 by default. */
+  ems?: number;
   worlds?: "subscript" | "superscript" | "brackets";
   starred?: boolean;
 }
@@ -112,7 +104,18 @@ export function jsonLines<Value>(output: string): Value[] {
 
 export interface Parameter {
   name: string;
-  kind: "flag" | "count" | "number" | "word" | "words" | "lines" | "text" | "path" | "paths" | "data" | "data_sets";
+  kind:
+    | "flag"
+    | "count"
+    | "number"
+    | "word"
+    | "words"
+    | "lines"
+    | "text"
+    | "path"
+    | "paths"
+    | "data"
+    | "data_sets";
   /** What its value looks like: "N", "A,B" or "dml|aipw|ipw". */
   value: string;
   description: string;
