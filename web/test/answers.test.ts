@@ -83,9 +83,12 @@ test("a document is checked against the open graph, or against its own", async (
 });
 
 test("dropped data give exact values and bounds", async () => {
-  const options = { eval: { weight: "count" }, bounds: { weight: "count" } };
-  const page = await visit({ text: await example("kidney_stones.causal"), dataJob: "eval", options });
+  const page = await visit({ text: await example("kidney_stones.causal"), dataJob: "eval" });
   await dropFile(page, "stones.csv", await example("kidney_stones.csv"));
+  await panel(page).toContain("looks like a table of counts");
+  await page.getByText("Options", { exact: true }).click();
+  await page.getByLabel(/^weight/).fill("count");
+  await page.keyboard.press("Enter");
   await panel(page).toContain("0.0536");
 
   await type(editor(page), await example("liability.causal"));

@@ -7,7 +7,6 @@ import {
   countOf,
   dropFile,
   editor,
-  example,
   linkTo,
   model,
   node,

@@ -2,7 +2,7 @@ import { Sheet, Upload, X } from "lucide-preact";
 import { openData } from "../shell/files";
 import { dataFiles, removeData } from "../state/data";
 import { picture } from "../state/picture";
-import { askData, mainData, setOptions } from "../state/requests";
+import { askData, mainData, optionsOf, setOption } from "../state/requests";
 import { update, work } from "../state/session";
 import { Choice } from "../ui/Choice";
 import { FileButton } from "../ui/FileButton";
@@ -55,32 +55,31 @@ function Files() {
   );
 }
 
-export function DataPanel() {
-  const { dataJob, options } = work.value;
-  const needsNoData = picture.value?.has_model
-    ? ["eval", "bounds"].includes(dataJob)
-    : options[dataJob]?.symbolic;
+function Method({ job }: { job: string }) {
+  const needsNoData = picture.value?.has_model ? ["eval", "bounds"].includes(job) : optionsOf(job).symbolic;
   const ready = picture.value && (dataFiles.value.length > 0 || needsNoData || picture.value.fault);
   const outputs = { html: useHtml() };
   const run = useModelJob(ready ? { ...askData(), outputs } : undefined);
-  const take = (offer: object) =>
-    setOptions(
-      dataJob,
-      Object.fromEntries(
-        Object.entries(offer).map(([name, value]) => [
-          name,
-          typeof value === "boolean" ? value : String(value),
-        ]),
-      ),
-    );
+  const take = (offer: object) => {
+    for (const [name, value] of Object.entries(offer)) setOption(job, name, String(value));
+  };
+  return (
+    <>
+      <Options job={job} />
+      <Outcome run={run} onOffer={take}>
+        {({ html }) => <Report class="numbers" html={html} />}
+      </Outcome>
+    </>
+  );
+}
+
+export function DataPanel() {
+  const { dataJob } = work.value;
   return (
     <>
       <Files />
       <Choice label="Method" options={methods} value={dataJob} onChange={(job) => update({ dataJob: job })} />
-      <Options key={dataJob} job={dataJob} />
-      <Outcome run={run} onOffer={take}>
-        {({ html }) => <Report class="numbers" html={html} />}
-      </Outcome>
+      <Method key={dataJob} job={dataJob} />
     </>
   );
 }

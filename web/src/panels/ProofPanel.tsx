@@ -2,7 +2,7 @@ import { FolderOpen, X } from "lucide-preact";
 import { jsonLines, type Reply } from "../engine/protocol";
 import { openProof } from "../shell/files";
 import { picture } from "../state/picture";
-import { askCheck, json, optionsOf, setOptions } from "../state/requests";
+import { askCheck, json, optionsOf, setOption } from "../state/requests";
 import { update, work } from "../state/session";
 import { Editor } from "../text/Editor";
 import { refusalMarks } from "../text/marks";
@@ -57,7 +57,7 @@ export function ProofPanel() {
           )}
           <Switch
             checked={optionsOf("check").hint === true}
-            onChange={(hint) => setOptions("check", { hint })}
+            onChange={(hint) => setOption("check", "hint", hint)}
           >
             Hint at the next step
           </Switch>

@@ -16,8 +16,8 @@ const sheets: Record<string, [string, string][]> = {
     ["Ctrl+Space", "Completes a name"],
   ],
   "In the picture": [
-    ["← → ↑ ↓", "Choose a node or an edge"],
-    ["Shift + ← → ↑ ↓", "Move the node"],
+    ["Arrow keys", "Choose a node or an edge"],
+    ["Shift+arrow keys", "Move the node"],
     ["N", "Add a node"],
     ["Enter", "Rename it"],
     ["A, H", "Start an arrow or a hidden cause; Enter ends it"],
@@ -27,7 +27,7 @@ const sheets: Record<string, [string, string][]> = {
     ],
     ["Delete", "Delete what is chosen"],
     ["Ctrl+Z, Ctrl+Y", "Undo, redo"],
-    ["Ctrl + wheel", "Zoom"],
+    ["Ctrl+wheel", "Zoom"],
   ],
 };
 

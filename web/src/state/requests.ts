@@ -1,8 +1,9 @@
-import type { Argument, Document, Output, Request } from "../engine/protocol";
+import type { Argument, Document, Output, Parameter, Request } from "../engine/protocol";
 import { dataFiles } from "./data";
 import { jobs } from "./engines";
 import { picture } from "./picture";
 import { update, work } from "./session";
+import { dataJobs } from "./work";
 
 // What the open work asks of each job. The panels show these, and the downloads write them.
 
@@ -18,17 +19,27 @@ export function optionsOf(job: string): Record<string, string | boolean> {
   return work.value.options[job] ?? {};
 }
 
+export function parametersOf(job: string): Parameter[] {
+  return jobs.value.find(({ name }) => name === job)?.parameters ?? [];
+}
+
+/** These tell how the data are read, so they hold for every job that has them. */
+const aboutData = ["weight", "categorical", "numeric", "na", "encoding"];
+
 /** An empty value restores the default. */
-export function setOptions(job: string, changed: Record<string, string | boolean>): void {
-  const set = Object.entries({ ...optionsOf(job), ...changed }).filter(([, value]) => value);
-  update({ options: { ...work.value.options, [job]: Object.fromEntries(set) } });
+export function setOption(job: string, name: string, value: string | boolean): void {
+  const options = { ...work.value.options };
+  const sharing = dataJobs.filter((other) => parametersOf(other).some((each) => each.name === name));
+  for (const each of aboutData.includes(name) ? sharing : [job])
+    options[each] = Object.fromEntries(
+      Object.entries({ ...options[each], [name]: value }).filter(([, set]) => set),
+    );
+  update({ options });
 }
 
 /** A number that is mistyped stays text, for the engine to refuse. */
 function typed(job: string, name: string, value: string | boolean): Argument {
-  const kind = jobs.value
-    .find((each) => each.name === job)
-    ?.parameters.find((each) => each.name === name)?.kind;
+  const kind = parametersOf(job).find((each) => each.name === name)?.kind;
   return (kind === "count" || kind === "number") && Number.isFinite(Number(value)) ? Number(value) : value;
 }
 

@@ -51,7 +51,7 @@ export function showMarks(view: EditorView, marks: Mark[]): void {
     .filter((mark) => mark.tone !== "good")
     .map((mark) => ({
       from: Math.min(mark.from ?? lineOf(mark).from, doc.length),
-      to: Math.min(mark.to ?? lineOf(mark).to, doc.length),
+      to: Math.min(Math.max(mark.to ?? lineOf(mark).to, (mark.from ?? 0) + 1), doc.length),
       severity: mark.tone === "bad" ? ("error" as const) : ("warning" as const),
       message: mark.message,
     }));

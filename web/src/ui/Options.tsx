@@ -1,12 +1,11 @@
 import type { Parameter } from "../engine/protocol";
-import { jobs } from "../state/engines";
-import { optionsOf, setOptions } from "../state/requests";
+import { optionsOf, parametersOf, setOption } from "../state/requests";
 import { Switch } from "./Switch";
 
 function Field({ job, parameter }: { job: string; parameter: Parameter }) {
   const { name, kind, value: form, description } = parameter;
   const value = optionsOf(job)[name] ?? "";
-  const set = (to: string | boolean) => setOptions(job, { [name]: to });
+  const set = (to: string | boolean) => setOption(job, name, to);
   const title = name.replaceAll("_", " ");
   if (kind === "flag")
     return (
@@ -44,7 +43,7 @@ const withheld = ["graph", "data", "model", "threads", "latent", "report"];
 /** A form for a job's options, or only some, made from the engine's table. It shows every option that is set. */
 export function Options({ job, only }: { job: string; only?: string }) {
   const chosen = optionsOf(job);
-  const parameters = jobs.value.find(({ name }) => name === job)?.parameters ?? [];
+
   const set = Object.entries(chosen).map(([name, value]) =>
     value === true ? name : `${name} ${String(value)}`,
   );
@@ -54,7 +53,7 @@ export function Options({ job, only }: { job: string; only?: string }) {
         Options <span>{set.join(" · ").replaceAll("_", " ")}</span>
       </summary>
       <div>
-        {parameters
+        {parametersOf(job)
           .filter(
             ({ name }) => (only?.split(" ").includes(name) ?? !withheld.includes(name)) || name in chosen,
           )

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import type { Failure } from "../engine/protocol";
 import { jobs } from "../state/engines";
 import type { Run } from "../state/useJob";
@@ -7,11 +8,22 @@ import { sentence } from "./sentence";
 /** It shows only once a run has taken a while. */
 function Progress({ run }: { run: Run<never> }) {
   const progress = run.progress.value;
-  if (progress === undefined) return null;
+  const running = progress !== undefined;
+  const [seconds, setSeconds] = useState(0);
+  useEffect(() => {
+    const timer = running ? setInterval(() => setSeconds((before) => before + 1), 1000) : undefined;
+    return () => {
+      clearInterval(timer);
+      setSeconds(0);
+    };
+  }, [running]);
+  if (!running) return null;
   return (
     <div class="progress">
       <span role="progressbar" aria-label="Working" />
-      <p>{progress || (jobs.value.length > 0 ? "Working" : "Loading docalc")}…</p>
+      <p>
+        {progress || (jobs.value.length > 0 ? "Working" : "Loading docalc")}… {seconds > 0 && `${seconds} s`}
+      </p>
       <button class="button" onClick={run.stop}>
         Stop
       </button>
@@ -39,7 +51,8 @@ function Refusal({
     >
       {where && <small>{where}</small>}
       <strong>{kind === "crash" ? "The engine failed. Your work is safe." : sentence(cause)}</strong>
-      <p>{kind === "crash" ? cause : help}</p>
+      <p>{kind === "crash" ? `${sentence(cause)} ${help}` : help}</p>
+      {/--[a-z]/.test(cause + help) && !offer && <small>A name after -- is one of the Options.</small>}
       {(kind === "crash" || kind === "stopped") && (
         <button class="button" onClick={retry}>
           Run again
