@@ -7,6 +7,7 @@ import { useHtml } from "../ui/Measured";
 import { Options } from "../ui/Options";
 import { Outcome } from "../ui/Outcome";
 import { Report } from "../ui/Report";
+import { asksNothing, Invitation } from "./Invitation";
 import { useModelJob } from "./useModelJob";
 
 /** A list is cut short, unless its own option says otherwise. */
@@ -53,10 +54,12 @@ function PathColours() {
 }
 
 export function AdjustmentPanel() {
-  const sets = useModelJob(useListing("graph adjust", 30));
+  const request = useListing("graph adjust", 30);
+  const sets = useModelJob(asksNothing() ? undefined : request);
   const paths = useJob(useListing("graph paths", 12));
   const doors = useJob(useListing("graph frontdoor", 12));
   const instruments = useJob(useListing("graph instruments", 12));
+  if (asksNothing()) return <Invitation />;
   // A fault in the model would be the same four times.
   const adds = (run: Run<"html">) => run.reply?.ok !== false || sets.reply?.ok !== false;
   return (
@@ -84,7 +87,7 @@ export function AssumptionsPanel() {
   });
   return (
     <>
-      <Section title="What the answer rests on" run={fragile} />
+      {!asksNothing() && <Section title="What the answer rests on" run={fragile} />}
       <Section title="What data must show" run={implied}>
         <Options job="graph implies" only="limit one_per_pair local" />
       </Section>

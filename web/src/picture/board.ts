@@ -81,6 +81,8 @@ export class Board {
       const renamed = [...this.#renamed].find(([name]) => nodeKey(name) === old)?.[1];
       this.chosen.value = this.#thenChosen ?? (renamed === undefined ? old : nodeKey(renamed));
       this.#thenChosen = undefined;
+      const from = this.draft.value?.from;
+      if (from !== undefined && !arrived.has(this.currentName(from))) this.draft.value = undefined;
       this.#shownText = text;
       const [width, height] = this.size.value;
       const isOut = ([x, y]: Point) => x < 0 || y < 0 || x > width || y > height;
@@ -115,7 +117,9 @@ export class Board {
       const added = await edited(text, [...this.#pins(), { do: "add" }]);
       const node = added?.added[0];
       if (!added || node === undefined) return;
-      const links = edge ? [{ do: "link", ...edge, to: node } as const] : [];
+      const links = edge
+        ? [{ do: "link", link: edge.link, from: this.currentName(edge.from), to: node } as const]
+        : [];
       const placed = await edited(added.text, [{ do: "move", node, to }, ...links]);
       this.#thenChosen = nodeKey(node);
       this.naming.value = node;
@@ -133,15 +137,19 @@ export class Board {
   change(changes: Change[], thenChosen?: string): void {
     const keepsLayout = changes.every((each) => ["mark", "unmark", "rename", "arrange"].includes(each.do));
     this.#edit(async (text) => {
-      const current = changes.map((each) =>
-        "node" in each && each.node ? { ...each, node: this.currentName(each.node) } : each,
-      );
+      const current = changes.map((each) => this.#withCurrentNames(each));
       const result = await edited(text, keepsLayout ? current : [...this.#pins(), ...current]);
       if (!result) return;
       this.#thenChosen = thenChosen;
       for (const each of current) if (each.do === "rename") this.#renamed.set(each.node, each.to);
       return result;
     });
+  }
+
+  #withCurrentNames(change: Change): Change {
+    if ("from" in change)
+      return { ...change, from: this.currentName(change.from), to: this.currentName(change.to) };
+    return "node" in change && change.node ? { ...change, node: this.currentName(change.node) } : change;
   }
 
   /** Writes down the automatic layout, so that a change moves no other node. */

@@ -1,7 +1,9 @@
-/** The engine's causes are clauses. One that may start with a name keeps its case. */
+import { picture } from "../state/picture";
+
+/** The engine's causes are clauses. One that starts with the name of a node or a file keeps its case. */
 export function sentence(clause: string): string {
-  const opening = clause.replace(/^(an?|the|there|this|that|it|no|not|cannot|expected|only|one)\b/, (word) =>
-    word.replace(/./, (letter) => letter.toUpperCase()),
-  );
-  return /[.?]$/.test(opening) ? opening : `${opening}.`;
+  const word = /^[a-z]+(?= )/.exec(clause)?.[0];
+  const keepsCase = !word || picture.peek()?.nodes.some(({ name }) => name.split(" ")[0] === word);
+  const opened = keepsCase ? clause : clause.charAt(0).toUpperCase() + clause.slice(1);
+  return /[.?]$/.test(opened) ? opened : `${opened}.`;
 }
