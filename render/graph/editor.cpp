@@ -1,4 +1,5 @@
 #include <docalc/analysis/problem.hpp>
+#include <docalc/base/error.hpp>
 #include <docalc/base/text.hpp>
 #include <docalc/render/graph/editor.hpp>
 #include <docalc/symbolic/print.hpp>
