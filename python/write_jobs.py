@@ -62,7 +62,7 @@ def description(parameter: Any) -> str:
 def function(job: Any) -> str:
     rest = {parameter.name: parameter for parameter in job.parameters}
     leading = [rest.pop(name) for name in job.leading]
-    parameters = [*map(declaration, leading), "*", *map(declaration, rest.values())]
+    parameters = [*map(declaration, leading), *(["*"] if rest else []), *map(declaration, rest.values())]
     return FUNCTION.format(
         function=job.name.split()[-1],
         name=job.name,

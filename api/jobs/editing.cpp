@@ -15,6 +15,14 @@ constexpr std::array role_words = {"exposure", "outcome", "adjusted", "latent", 
 constexpr std::array change_words = {"add",    "remove", "rename", "move",   "mark",
                                      "unmark", "link",   "unlink", "arrange"};
 
+/// These results are for programs, so a document only quotes them.
+void write_as_it_is(const std::string& text, const Json& json, Format format, const Style& style,
+                    const Sink& sink) {
+  if (format == Format::text) return sink(text);
+  narrate(
+      "Graph", format, style, sink, [&] { sink(json_line(json)); }, [&](Page& page) { page.verbatim(text); });
+}
+
 struct OutlineResult {
   Diagram diagram;
   Json about;  ///< What the other statements say.
@@ -41,8 +49,7 @@ Json outline_of_node(const Layout& layout, Node node) {
   return json;
 }
 
-void write(const OutlineResult& result, Format format, const Style& /*style*/, const Sink& sink) {
-  if (format != Format::json) throw InputError(fmt::format("an outline has no {} form", name_of(format)));
+void write(const OutlineResult& result, Format format, const Style& style, const Sink& sink) {
   const Graph& graph = result.diagram.graph;
   const Layout layout = graph.size() == 0 ? Layout() : lay_out(result.diagram, mathml_markup());
   Json json{{"size", {layout.size.x, layout.size.y}}, {"nodes", Json::array()}, {"edges", Json::array()}};
@@ -52,7 +59,7 @@ void write(const OutlineResult& result, Format format, const Style& /*style*/, c
     edge["control"] = {curve.control.x, curve.control.y};
   }
   json.update(result.about);
-  sink(json_line(json));
+  write_as_it_is(json_line(json), json, format, style, sink);
 }
 
 OutlineResult outline(const ProblemFile& file) {
@@ -93,10 +100,8 @@ struct EditResult {
   static Outcome outcome() { return Outcome::answered; }
 };
 
-void write(const EditResult& result, Format format, const Style& /*style*/, const Sink& sink) {
-  if (format != Format::text && format != Format::json)
-    throw InputError(fmt::format("an edited file has no {} form", name_of(format)));
-  sink(format == Format::text ? result.text : json_line({{"text", result.text}, {"added", result.added}}));
+void write(const EditResult& result, Format format, const Style& style, const Sink& sink) {
+  write_as_it_is(result.text, {{"text", result.text}, {"added", result.added}}, format, style, sink);
 }
 
 /// Takes each key out of the object as it reads it, so that one which means nothing is left over.

@@ -72,6 +72,11 @@ def test_every_command_and_option_of_the_program_is_here(program):
         (lambda: docalc.graph.convert(STATINS), f"graph convert {STATINS}"),
         (lambda: docalc.graph.project(STATINS, latent=["Age"]), f"graph project {STATINS} --latent Age"),
         (lambda: docalc.graph.equivalence(STATINS), f"graph equivalence {STATINS}"),
+        (lambda: docalc.graph.edit(STATINS, '[{"do":"add"}]'), f'graph edit {STATINS} [{{"do":"add"}}]'),
+        (
+            lambda: docalc.exercise("rules", student="Ada", answer="no"),
+            "exercise --topic rules --student Ada --answer no",
+        ),
     ],
 )
 def test_the_output_is_the_programs(program, call, words):
@@ -80,6 +85,17 @@ def test_the_output_is_the_programs(program, call, words):
         done = program(*words.split(), "--format", form)
         assert (result.render(form), result.exit_code) == (done.stdout, done.returncode)
     assert result._repr_html_() and result._repr_latex_()
+
+
+def test_an_outline_shows_itself():
+    outline = docalc.graph.outline(FRONT_DOOR)
+    assert [node.name for node in outline.nodes] == ["M", "X", "Y"]
+    assert "nodes" in repr(outline) and "nodes" in outline._repr_html_()
+
+
+def test_a_style_may_be_a_word():
+    result = docalc.derive("dag { X -> Y }", "P(Y[X=1])")
+    assert result.render("latex", worlds="superscript") != result.render("latex")
 
 
 def test_a_derivation_has_fields_and_shows_itself():

@@ -25,13 +25,14 @@ COMMANDS = [
         "graph separated fitness.causal Age_||_Diet",
         "graph blanket fitness.causal Age",
         "graph relatives fitness.causal Age",
+        "graph edit fitness.causal []",
         *(
             f"graph {verb} fitness.causal"
-            for verb in "adjust convert draw equivalence frontdoor implies instruments paths project".split()
+            for verb in "adjust convert draw equivalence frontdoor implies instruments outline paths project".split()
         ),
     ]
 ]
-PRINTING = [*COMMANDS, ["man"], ["completion", "bash"], ["--help"], ["derive", "--help"], ["--version"]]
+PRINTING = [*COMMANDS, ["exercise"], ["man"], ["completion", "bash"], ["--help"], ["derive", "--help"], ["--version"]]
 
 
 def inputs(command):
