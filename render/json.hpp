@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include <docalc/graph/builder.hpp>
 #include <docalc/numeric/model/tabular.hpp>
 #include <docalc/proofs/answer.hpp>
 #include <docalc/render/jobs.hpp>
@@ -26,6 +28,16 @@ inline Json to_json(const Graph& graph, Edge edge) {
   return Json::array({graph.name(edge.from), graph.name(edge.to)});
 }
 
+/// In the order of `Link`.
+inline constexpr std::array link_signs = {"->", "<->", "--"};
+inline Json to_json(const Graph& graph, Edge edge, Link link) {
+  return {{"from", graph.name(edge.from)},
+          {"to", graph.name(edge.to)},
+          {"link", link_signs.at(static_cast<std::size_t>(link))}};
+}
+
+/// {"line", "column", "end_line", "end_column"}
+Json to_json(const Place& place);
 /// {"separates": [a, b], "given", "edges_into_removed", "edges_out_of_removed", "text"}
 Json to_json(const Graph& graph, const Separation& separation);
 Json to_json(const Graph& graph, const Answer& answer);

@@ -39,10 +39,12 @@ struct Notation {
 /// How results are laid out. Nothing in it changes what they say.
 struct Style {
   std::size_t width = 100;  ///< Columns of text.
+  std::size_t ems = 46;     ///< The width at which HTML breaks a formula.
   bool colour = false;
   Detail detail = Detail::full;
-  bool fragment = false;    ///< LaTeX or HTML to paste into a document, not a whole one.
-  bool cut_graphs = false;  ///< LaTeX draws the cut graph beside each rule.
+  bool fragment = false;      ///< LaTeX or HTML to paste into a document, not a whole one.
+  bool cut_graphs = false;    ///< LaTeX draws the cut graph beside each rule.
+  bool beside_graph = false;  ///< The reader has the graph in sight, as at a terminal.
   Notation notation;
 
   /// The text between a terminal's colour codes, if colour is on.

@@ -1,4 +1,5 @@
 #include <docalc/render/html.hpp>
+#include <docalc/render/json.hpp>
 #include <docalc/render/page/pages.hpp>
 #include <docalc/render/picture/draw.hpp>
 #include <fmt/format.h>
@@ -67,7 +68,7 @@ class HtmlPage : public TypesetPage {
                      {"<strong>", "</strong>"},
                      {"<ul>\n", "</ul>\n"},
                      {"<li>", "</li>\n"}},
-                    46, style, sink) {
+                    static_cast<double>(style.ems), style, sink) {
     sink(style.fragment ? fmt::format(fragment_head, css) : fmt::format(page_head, html_text(title), css));
   }
 
@@ -77,7 +78,10 @@ class HtmlPage : public TypesetPage {
   void heading(Level level, const Phrase& words) override {
     block(fmt::format("<h{0}>{1}</h{0}>\n", static_cast<int>(level) + 1, set(words, false).code));
   }
-  void paragraph(const Phrase& words) override { block("<p>" + code(words) + "</p>\n"); }
+  void paragraph(const Phrase& words) override {
+    block((style().beside_graph && indent() >= 4 ? "<p class=\"indented\">" : "<p>") + code(words) +
+          "</p>\n");
+  }
 
   void facts(std::span<const Fact> facts) override {
     if (is_brief()) return TypesetPage::facts(facts);
@@ -112,10 +116,18 @@ class HtmlPage : public TypesetPage {
   void finish() override { block(style().fragment ? "</div>\n" : "</body>\n</html>\n"); }
 
  private:
+  /// The page around it has colours for these.
+  std::string stressed(std::string_view code, Ink ink) const override {
+    constexpr std::array inks = {"strong", "faint", "good", "bad", "doubtful", "changed"};
+    if (!style().beside_graph || ink == Ink::strong) return TypesetPage::stressed(code, ink);
+    return fmt::format(R"(<strong class="{}">{}</strong>)", inks.at(static_cast<std::size_t>(ink)), code);
+  }
+
   /// In several elements if it is long, since browsers break no line inside one.
   std::string in_line(const Formula& formula) const override {
+    const double width = std::min(22.0, formula_width());
     std::string code;
-    for (const Box& part : in_lines(formula, 22, 22)) code += "<math>" + part.code + "</math>";
+    for (const Box& part : in_lines(formula, width, width)) code += "<math>" + part.code + "</math>";
     return code;
   }
 
@@ -151,6 +163,24 @@ class HtmlPage : public TypesetPage {
                                    style().cut_graphs ? "open" : "name=\"docalc-step\"", row, cuts));
   }
 
+  /// For a script that shows the claim in a picture of its own.
+  std::string cut_attribute(const Separation& claim) const {
+    const Graph& whole = graph();
+    Json removed = Json::array();
+    for (const Edge edge : whole.directed_edges()) {
+      if (!claim.cut.keeps_arrow(edge.from, edge.to)) removed.push_back(to_json(whole, edge, Link::directed));
+    }
+    for (const Edge edge : whole.bidirected_edges()) {
+      if (!claim.cut.keeps_bidirected(edge.from, edge.to))
+        removed.push_back(to_json(whole, edge, Link::bidirected));
+    }
+    const Json json{{"a", whole.names(claim.a)},
+                    {"b", whole.names(claim.b)},
+                    {"given", whole.names(claim.given)},
+                    {"removed", removed}};
+    return fmt::format(R"( data-cut="{}")", html_text(json.dump()));
+  }
+
   std::string cut_graph(const Separation& claim, const Scene* scene) {
     const auto tinted = [&](std::string_view role, const NodeSet& nodes) {
       return fmt::format("<span class=\"set {}\">{}</span>", role, code(nodes));
@@ -163,9 +193,9 @@ class HtmlPage : public TypesetPage {
     const std::string picture = scene == nullptr ? ""
                                                  : to_svg(scene->layout(mathml_markup()),
                                                           scene->translated(Emphasis::of(claim)), 1.5);
-    return fmt::format("<div class=\"cut\">{}<p>{}, no path between {} and {} is open{}.</p></div>\n",
-                       picture, where, tinted("a", a), tinted("b", b),
-                       given.empty() ? "" : " given " + tinted("given", given));
+    return fmt::format("<div class=\"cut\"{}>{}<p>{}, no path between {} and {} is open{}.</p></div>\n",
+                       style().beside_graph ? cut_attribute(claim) : "", picture, where, tinted("a", a),
+                       tinted("b", b), given.empty() ? "" : " given " + tinted("given", given));
   }
 };
 
