@@ -520,6 +520,9 @@ std::vector<Design> streamed_designs() {
     design.trials = {Trial{"default, with `--hold 40000`", EstimateOptions{.hold = 40'000}}};
     found.push_back(std::move(design));
   }
+  for (Design& design : found) {
+    if (design.name.starts_with("streamed: linear")) design.trials.push_back({"default, holding all rows"});
+  }
   return found;
 }
 
@@ -542,11 +545,13 @@ void run(const Design& design, std::size_t number, const Trial& trial, std::size
                                           trial.graph.empty() ? design.graph : trial.graph, design.query)});
   std::vector<std::optional<EstimateRow>> results(samples);
   parallel_for(samples, 0, [&](std::size_t sample) {
+    EstimateOptions options = trial.options;
+    options.seed = sample + 1;  // Sorted rows would otherwise get much the same resamples every time.
     try {
-      results[sample] = estimate(problem, sample_of(design, {number, sample}), trial.options)
-                            .estimates.front()
-                            .rows.front();
-    } catch (const Undecided&) {
+      results[sample] =
+          estimate(problem, sample_of(design, {number, sample}), options).estimates.front().rows.front();
+    } catch (const Undecided& why) {
+      fmt::print(stderr, "Refused: {}\n", why.cause());
       results[sample].reset();  // A refusal counts as a miss.
     }
   });
