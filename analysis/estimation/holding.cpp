@@ -27,14 +27,6 @@ Table with_counts_as_weights(Table table) {
   return table;
 }
 
-/// The columns, and then the weight if there is one.
-auto cells_of(auto& table) {
-  std::vector<decltype(&table.weight)> columns;
-  for (auto& column : table.columns) columns.push_back(&column);
-  if (!table.weight.values.empty()) columns.push_back(&table.weight);
-  return columns;
-}
-
 bool has_wild_numbers(const Table& table) {
   return std::ranges::any_of(
       table.columns, [](Column column) { return blank_outliers({.columns = {column}}, column).has_value(); });
@@ -76,10 +68,10 @@ bool Holding::Usual::has(double cell) const {
 
 std::vector<bool> Holding::Drawn::unusual_in(const Table& block) const {
   std::vector<bool> marks(block.size());
-  for (std::size_t i = 0; const Column* const column : cells_of(block)) {
+  for (std::size_t i = 0; const Column& column : block.columns) {
     const Usual& own = usual[i++];
     for (Row row = 0; row < marks.size(); ++row) {
-      if (!own.has(column->values[row])) marks[row] = true;
+      if (!own.has(column.values[row])) marks[row] = true;
     }
   }
   return marks;
@@ -90,10 +82,11 @@ Holding::Holding(const EstimateOptions& options, bool may_sample)
 
 Table Holding::read(const Data& data, const ColumnRequest& request) {
   last_ = nullptr;
+  // Such rows are counts already. A sample would have each with all its units, which teach no more than one.
+  if (request.weight) return in_order(data.rows(request));
   const std::pair key(request.names, request.optional_names);
   if (!drawn_.contains(key)) {
-    // Weighted rows are counts already, and each weight must be seen as it is.
-    if (auto merged = request.weight ? std::nullopt : data.merged(request, most_counted_values))
+    if (auto merged = data.merged(request, most_counted_values))
       return in_order(with_counts_as_weights(*std::move(merged)));
     if (size_ == 0) return in_order(data.rows(request));
     RowSample sample = data.sample(request, options_.hold, size_, options_.seed);
@@ -101,7 +94,7 @@ Table Holding::read(const Data& data, const ColumnRequest& request) {
     if (!sample.rest) return std::move(sample.table);
     sample.table.rows = {.used = sample.table.size()};
     Drawn& drawn = drawn_[key] = {std::move(sample)};
-    for (const Column* const column : cells_of(drawn.sample.table)) drawn.usual.emplace_back(*column);
+    for (const Column& column : drawn.sample.table.columns) drawn.usual.emplace_back(column);
   }
   last_ = &drawn_.at(key);
   return last_->sample.table;
@@ -109,21 +102,20 @@ Table Holding::read(const Data& data, const ColumnRequest& request) {
 
 void Holding::find_unusual_rows(const std::function<void(Table)>& use) {
   Table wider = last_->sample.table;
-  const std::vector<Column*> columns = cells_of(wider);
+  std::vector<Column>& columns = wider.columns;
   std::vector<Numbers> added(columns.size());
   last_->sample.rest([&](Table block) {
     const std::vector<bool> is_unusual = last_->unusual_in(block);
-    const std::vector<Column*> own = cells_of(block);
     for (Row row = 0; row < is_unusual.size(); ++row) {
       if (!is_unusual[row]) continue;
-      for (std::size_t i = 0; i < own.size(); ++i) added[i].push_back(own[i]->values[row]);
+      for (std::size_t i = 0; i < added.size(); ++i) added[i].push_back(block.columns[i].values[row]);
       wider.lines.push_back(block.lines[row]);
     }
     use(std::move(block));
   });
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    added[i].insert(added[i].begin(), columns[i]->values.begin(), columns[i]->values.end());
-    columns[i]->assign(std::move(added[i]));
+    added[i].insert(added[i].begin(), columns[i].values.begin(), columns[i].values.end());
+    columns[i].assign(std::move(added[i]));
   }
   wider.rows.used = wider.size();
   last_->wider = std::move(wider);

@@ -50,7 +50,7 @@ class Holding {
 
   struct Drawn {
     RowSample sample;
-    std::vector<Usual> usual;    ///< For each column, and then for the weight.
+    std::vector<Usual> usual;    ///< For each column.
     std::optional<Table> wider;  ///< The sample with the unusual rows, once they have been found.
     bool is_widened = false;     ///< That has become the sample.
 

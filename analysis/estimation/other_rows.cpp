@@ -51,15 +51,11 @@ Column read_like(const Column& held, const Numbers& wild, const Column& read) {
 
 /// Leaves the rows that are some people. A weight that can be none is refused once its row is held.
 void keep_weighty(Table& block) {
-  const std::span<const double> counts = block.weight.values;
   const std::span<const double> survey = block.design.weight.values;
-  if (std::ranges::any_of(counts, [](double count) { return count > std::floor(count); }) ||
-      std::ranges::any_of(survey, [](double weight) { return weight < 0; }))
-    throw NeedsRows::unforeseen();
+  if (std::ranges::any_of(survey, [](double weight) { return weight < 0; })) throw NeedsRows::unforeseen();
   block.rows.weightless = static_cast<std::size_t>(std::ranges::count(survey, 0));
-  block.keep_if(
-      [&](Row row) { return (counts.empty() || counts[row] > 0) && (survey.empty() || survey[row] > 0); });
-  block.rows.used = static_cast<std::size_t>(Weights(block).total());
+  if (block.rows.weightless > 0) block.keep_if([&](Row row) { return survey[row] > 0; });
+  block.rows.used = block.size();
 }
 
 }  // namespace
@@ -96,7 +92,7 @@ OtherRows::OtherRows(const Problem& problem, const EstimationPlan& plan, const S
 Table OtherRows::prepared(Table read) {
   const Graph& graph = problem_.graph();
   const Table& held = held_.table();
-  Table block{.origin = read.origin, .weight = read.weight, .lines = std::move(read.lines)};
+  Table block{.origin = read.origin, .lines = std::move(read.lines)};
   if (!held.design.weight.name.empty()) block.design.weight = *read.find(held.design.weight.name);
   for (const Column& column : held.columns) {
     const auto made = problem_.comparisons.find(*graph.find(column.name));
@@ -106,7 +102,7 @@ Table OtherRows::prepared(Table read) {
   }
   block.rows.used = held.size() + block.size();  // It is no fault if a block has no complete row.
   block = complete_rows(std::move(block), [&](const Column& column, std::size_t /*row*/) {
-    return plan_.drops_rows || column.name == held.weight.name || column.name == held.design.weight.name;
+    return plan_.drops_rows || column.name == held.design.weight.name;
   });
   keep_weighty(block);
   const std::map<Node, Numbers>& wild = sources_.rereading().wild;

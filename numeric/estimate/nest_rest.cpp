@@ -9,7 +9,9 @@ namespace docalc {
 // the standard error from all rows, and here it is a quarter of that at most.
 void NestEstimator::require_enough(const Lesson& lesson, bool is_outcome) const {
   constexpr double events_for_each = 20;
-  const double rows = sample_.units(lesson.rows);
+  const Numbers tilts = gaps_.tilts().at(lesson.rows);
+  const Weights weights(tilts);
+  const double rows = weights.total() / weights.mean(tilts);  // Kish's effective number.
   double columns = 1;
   for (const Node node : lesson.variables)
     columns += std::max(1.0, static_cast<double>(sample_[node].support.size()) - 1);

@@ -112,9 +112,8 @@ TEST_CASE("discrete data are counted, however many rows they have") {
 }
 
 TEST_CASE("streamed rows count as held ones do") {
-  const Data data = simulated("ZVXYNW", many, [](Dice& d, double row) {
+  const Data data = simulated("ZVXYW", many, [](Dice& d, double row) {
     Numbers cells = confounded_row(d, row);
-    cells.push_back(std::floor(d.uniform(0, 4)));
     cells.push_back(row < 7 ? 0 : 50 * (1 + 2 * cells[1]));
     return cells;
   });
@@ -124,7 +123,6 @@ TEST_CASE("streamed rows count as held ones do") {
         doctest::Approx(report(confounded_effect, data, {.sensitivity = true}).sensitivity->reach)
             .epsilon(0.05));
   check_same_numbers(plain, streamed(confounded_effect, data, {.threads = 1}));
-  check_as_if_held(confounded_effect, data, {.weight = "N"});
   check_right(check_as_if_held(confounded_effect, data, {.design = {.survey_weight = "W"}}), 1.75, 0.03);
   for (const char* const query : {"ATE(X, Y | V=1)", "E[Y[X=1] - Y[X=0] | X=1]",
                                   "P(Y > 1 | do(X=1), Z > -1) / P(Y > 1 | do(X=0), Z > -1)"})
@@ -188,10 +186,11 @@ TEST_CASE("what only one row has is understood or refused, whether the sample ha
 }
 
 TEST_CASE("what a sample cannot teach is estimated from all rows") {
-  const Data data = simulated("ZVXYRG", many, [](Dice& d, double row) {
+  const Data data = simulated("ZVXYRGN", many, [](Dice& d, double row) {
     Numbers cells = confounded_row(d, row);
     cells.push_back(d.logit(-6));
     cells.push_back(std::floor(row / 100));
+    cells.push_back(row == 0 ? 2 : 1);
     return cells;
   });
   const auto check_held = [&](const std::string& text, const EstimateOptions& options = {}) {
@@ -202,6 +201,7 @@ TEST_CASE("what a sample cannot teach is estimated from all rows") {
   check_held("dag { Z -> {X R} X -> R } query ATE(X, R)");
   check_held("dag { Z -> {R Y} R -> Y } query ATE(R, Y)");
   check_held("dag { V -> Y Z -> Y } query E[Y | do(Z=0.5)]");
+  check_held(confounded_effect, {.weight = "N"});
   check_held(confounded_effect, {.design = {.cluster = "G"}});
 }
 
