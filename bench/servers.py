@@ -83,8 +83,9 @@ def postgres() -> Iterator[Postgres]:
         folder = Path(name)
         server = Postgres(free_port(), make_certificate(folder))
         (folder / "hba").write_text("host all owner 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n")
-        for path in [folder, *folder.iterdir()] if user else []:
-            shutil.chown(path, user)
+        if user:
+            for path in folder, *folder.iterdir():
+                shutil.chown(path, user)
 
         def call(program: str, *words: str) -> None:
             command = [str(programs / program), "-D", "data", *words]

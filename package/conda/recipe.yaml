@@ -20,12 +20,13 @@ build:
     - export CXXFLAGS="$CXXFLAGS -isystem $PWD/sources/libcsv" LDFLAGS="$LDFLAGS -L$PWD/static/lib"
     - export PKG_CONFIG_PATH=$PWD/static/lib/pkgconfig:$PKG_CONFIG_PATH CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
     - $PYTHON -m pip install . --no-deps --no-build-isolation -C cmake.define.Boost_NO_BOOST_CMAKE=ON
+      -C cmake.define.CMAKE_CXX_STANDARD_LIBRARIES=-liconv
 
 requirements:
   build: ["${{ compiler('c') }}", "${{ compiler('cxx') }}", "${{ stdlib('c') }}", cmake <4, ninja, pkg-config]
   host:
-    [cli11, eigen, expat, fast_float, fmt, gmp, libboost-headers, libcurl, libpq, libutf8proc, libzip, nlohmann_json,
-     pip, pybind11, python >=3.11, readstat, scikit-build-core, zlib]
+    [cli11, eigen, expat, fast_float, fmt, gmp, libboost-headers, libcurl, libiconv, libpq, libutf8proc, libzip,
+     nlohmann_json, pip, pybind11, python, readstat, scikit-build-core, zlib]
   run: [graphviz, libduckdb >=1.3, libxgboost * cpu*, python, readstat]
 
 tests:

@@ -18,6 +18,19 @@ check_files <- function(files, proofs = NULL, feedback = NULL, query = NULL,
   run_job("check_files", environment())
 }
 
+graph_outline <- function(graph) {
+  run_job("graph outline", environment())
+}
+
+graph_edit <- function(graph, changes) {
+  run_job("graph edit", environment())
+}
+
+exercise <- function(topic = NULL, difficulty = NULL, seed = NULL, student = NULL,
+    hints = NULL, answer = NULL, solution = FALSE) {
+  run_job("exercise", environment())
+}
+
 graph_adjust <- function(graph, query = NULL, latent = NULL, exposure = NULL,
     outcome = NULL, include = NULL, exclude = NULL, limit = NULL, minimal = FALSE,
     canonical = FALSE, smallest = FALSE, optimal = FALSE, check = NULL, direct = FALSE) {

@@ -52,7 +52,7 @@ class PostgresTest(EngineChecks, StudyTest):
             self.assertNotIn(PASSWORD, self.run_docalc("derive", "from.causal", "--format", "proof").stdout)
             self.assertNotIn(PASSWORD, self.run_docalc("eval", "from.causal", code=2).stderr)
             allowed = ["estimate", "from.causal", "--allow", secret, "--table", "study", "--report"]
-            self.assertIn(f"--allow {address} ", self.run_docalc(*allowed).stdout.replace("\n", " "))
+            self.assertIn(f"--allow '{address}'", self.run_docalc(*allowed).stdout.replace("\n", " "))
             self.assertNotIn(PASSWORD, self.run_docalc("eval", "q.causal", secret, code=2).stderr)
             self.assertNotIn(PASSWORD, self.refusal("jdbc:" + secret))
             self.write("slip.causal", f'{DISCRETE}\nknown P(Region, X, Y) from "{secret}" extra')
