@@ -48,12 +48,12 @@ WantedColumns::WantedColumns(Relation& from, Selection chosen)
   for (const std::size_t field : selection.fields) columns.push_back(relation.columns()[field]);
 }
 
-std::vector<bool> WantedColumns::have_many(const ColumnRequest& request, std::size_t most) const {
+std::vector<bool> WantedColumns::have_many(const ColumnRequest& request, std::size_t most, Look look) const {
   std::vector<SqlColumn> asked = columns;
   for (std::size_t index = 0; index < asked.size(); ++index) {
     if (selection.categorical[index] || (request.weight && index + 1 == asked.size())) asked[index] = {};
   }
-  return relation.have_many(asked, most + request.na.size() + 1);  // The one is for NaN.
+  return relation.have_many(asked, most + request.na.size() + 1, look);  // The one is for NaN.
 }
 
 void count_rows(const WantedColumns& wanted, DistinctRows& sink) {
@@ -62,7 +62,7 @@ void count_rows(const WantedColumns& wanted, DistinctRows& sink) {
   Relation& relation = wanted.relation;
   sink.open(relation.origin(), wanted.selection);
   if (sink.most_values() != SIZE_MAX) {
-    const std::vector<bool> many = wanted.have_many(request, sink.most_values());
+    const std::vector<bool> many = wanted.have_many(request, sink.most_values(), Look::at_some);
     if (std::ranges::count(many, true) > 0) throw DistinctRows::TooManyValues{};
   }
   std::vector<GroupKey> keys;

@@ -32,7 +32,7 @@ SqlList sums_of(std::size_t measures) {
 class MomentQuery {
  public:
   MomentQuery(const WantedColumns& wanted, const ColumnRequest& request, std::size_t most_values)
-      : wanted_(wanted), sink_(request), is_measure_(wanted.have_many(request, most_values)) {
+      : wanted_(wanted), sink_(request), is_measure_(wanted.have_many(request, most_values, Look::at_all)) {
     std::vector<SqlColumn> columns;
     std::vector<std::string> names;
     for (std::size_t index = 0; index < is_measure_.size(); ++index) {

@@ -177,10 +177,11 @@ std::vector<double> Relation::totals(const SqlList& aggregates, const std::strin
 }
 
 // A look at some rows settles nearly every continuous column, whose values would be costly to count.
-std::vector<bool> Relation::have_many(std::span<const SqlColumn> columns, std::size_t most) {
+std::vector<bool> Relation::have_many(std::span<const SqlColumn> columns, std::size_t most, Look look) {
   constexpr std::size_t some_rows = 10'000;
   std::vector<bool> many(columns.size());
   for (const bool is_first_look : {true, false}) {
+    if (!is_first_look && look == Look::at_some) break;
     std::vector<std::size_t> open;
     SqlList names;
     SqlList counts;
@@ -191,9 +192,11 @@ std::vector<bool> Relation::have_many(std::span<const SqlColumn> columns, std::s
       if (std::ranges::count(names, name) == 0) names.push_back(name);
       counts.push_back(fmt::format("count(DISTINCT {})", name));
     }
-    const std::string some =
-        fmt::format("(SELECT {} FROM {} LIMIT {}) AS few", sql_list(names), from_, some_rows);
-    const std::vector<double> found = totals(counts, is_first_look ? some : from_);
+    // Trino takes ten times as long to count several columns' values in the table itself.
+    const std::string rows =
+        is_first_look ? fmt::format("SELECT {} FROM {} LIMIT {}", sql_list(names), from_, some_rows)
+                      : fmt::format("SELECT DISTINCT {} FROM {}", sql_list(names), from_);
+    const std::vector<double> found = totals(counts, fmt::format("({}) AS few", rows));
     for (std::size_t i = 0; i < open.size(); ++i) many[open[i]] = found[i] > static_cast<double>(most);
   }
   return many;

@@ -9,6 +9,9 @@ namespace docalc {
 /// SQL for values, or for aggregates.
 using SqlList = std::vector<std::string>;
 
+/// At how many rows. A look at some may miss a column that has many values.
+enum class Look : std::uint8_t { at_some, at_all };
+
 /// One table of a database, and the SQL for asking about it. No text of a user's gets into a statement but
 /// between quotes.
 class Relation {
@@ -30,7 +33,7 @@ class Relation {
   /// The aggregates over all rows. NULL is NaN.
   std::vector<double> totals(const SqlList& aggregates);
   /// Whether each of the columns is one of numbers, and has more than so many different ones.
-  std::vector<bool> have_many(std::span<const SqlColumn> columns, std::size_t most);
+  std::vector<bool> have_many(std::span<const SqlColumn> columns, std::size_t most, Look look = Look::at_all);
 
   /// Engines limit the length of a SELECT, so longer lists go in parts of this size.
   static constexpr std::size_t most_aggregates = 400;

@@ -13,7 +13,7 @@ struct WantedColumns {
 
   WantedColumns(Relation& from, Selection chosen);
   /// Whether each is not said to hold categories, and has more than so many numbers that are not missing.
-  std::vector<bool> have_many(const ColumnRequest& request, std::size_t most) const;
+  std::vector<bool> have_many(const ColumnRequest& request, std::size_t most, Look look) const;
 };
 
 void count_rows(const WantedColumns& wanted, DistinctRows& sink);
