@@ -137,18 +137,20 @@ class Trino:
                 return rows
             request = urllib.request.Request(page["nextUri"], headers=headers)
 
-    def has_nodes(self) -> bool:
+    def attempt(self, sql: str) -> list[list[Any]] | None:
+        """A node takes some seconds to start, and some more until it is given work."""
         if any(process.poll() is not None for process in self.processes):
             raise ChildProcessError("a Trino node has stopped")
         try:
-            return self.run("SELECT count(*) FROM system.runtime.nodes") == [[len(self.processes)]]
+            return self.run(sql)
         except (OSError, RuntimeError):
             time.sleep(0.5)
-            return False
+            return None
 
     def add_table(self, name: str, columns: str, folder: Path) -> None:
         """Of the Parquet files in the folder."""
         self.run(f"CREATE TABLE {name} ({columns}) WITH (external_location = '{folder.as_uri()}', format = 'PARQUET')")
+        wait_until(lambda: self.attempt(f"SELECT * FROM {name} LIMIT 1"))
 
 
 def write_properties(path: Path, settings: Mapping[str, object]) -> None:
@@ -209,6 +211,6 @@ def trino(nodes: int, coordinator_works: bool = True, quick_start: bool = False)
         for node in range(nodes):
             own = coordinator if node == 0 else {"coordinator": "false", "http-server.http.port": free_port()}
             server.processes.append(running.enter_context(trino_node(folder / str(node), common | own, quick_start)))
-        wait_until(server.has_nodes)
+        wait_until(lambda: server.attempt("SELECT count(*) FROM system.runtime.nodes") == [[nodes]])
         server.run("CREATE SCHEMA study")
         yield server

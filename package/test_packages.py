@@ -1,4 +1,4 @@
-"""The wheel and the archive of scripts/package work on a system that has nothing but glibc, and Python for the wheel."""
+"""The wheel and the archive work on a system that has nothing but glibc, and Python for the wheel."""
 
 import json
 import subprocess
