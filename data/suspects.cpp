@@ -170,7 +170,8 @@ void CodesBeyond::refuse() const {
       values.push_back(value);
       units.push_back(seen.first);
     }
-    const Table both{.weight = Column::of({}, std::move(units))};
+    Table both;
+    both.weight.assign(std::move(units));
     const Column all = Column::of(column.name, std::move(values));
     tails_of(both, all).refuse_codes(column.name, [&](double code) {
       return beyond.contains(code) ? sample_.origin.at(beyond.at(code).second, column.name)
