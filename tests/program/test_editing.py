@@ -106,7 +106,7 @@ assume Y["A pill"=1] >= Y["A pill"=0]
             ([{"do": "add", "colour": "red"}], 'no use for "colour"'),
             ([{"do": "move", "node": "Tar", "to": [1]}], "two numbers"),
             ([{"do": "remove"}], "cannot be read"),
-            ([[[[[[]]]]]], "too deeply"),
+            ([{"do": [[[[]]]]}], "too deeply"),
         ]:
             done = self.run_docalc("graph", "edit", "-", json.dumps(changes), stdin=SMOKING, code=2)
             self.assertIn(words, done.stderr)
