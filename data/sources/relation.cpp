@@ -98,7 +98,7 @@ Relation::Relation(const Database& database, const ReadOptions& options)
     from_ = sql_table(*table);
     origin_.name += '#' + printable(*table);
   }
-  columns_ = send(fmt::format("SELECT * FROM {} LIMIT 0", from_), [](SqlRow /*none*/) {});
+  columns_ = run(fmt::format("SELECT * FROM {} LIMIT 0", from_), [](SqlRow /*none*/) {});
   for (const SqlColumn& column : columns_) headings_.push_back(column.name);
   if (!database.stored_names.empty()) restore_headings(database.stored_names);
 }
@@ -126,15 +126,13 @@ void Relation::ask_for_table() {
                    names.empty() ? "" : fmt::format("It has {}.", listed(names)));
 }
 
-std::vector<SqlColumn> Relation::send(const std::string& sql, const std::function<void(SqlRow)>& use) {
+std::vector<SqlColumn> Relation::run(const std::string& sql, const std::function<void(SqlRow)>& use) {
   if (explain_ && sql_log()) sql_log()(printable(sql) + ';');
   is_sound_ = false;
   std::vector<SqlColumn> columns = engine_->run(sql, use);
   is_sound_ = true;
   return columns;
 }
-
-void Relation::run(const std::string& sql, const std::function<void(SqlRow)>& use) { send(sql, use); }
 
 void Relation::recall(const std::string& sql, const std::function<void(SqlRow)>& use) {
   constexpr std::size_t most_kept = 100'000;

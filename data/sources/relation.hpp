@@ -27,7 +27,8 @@ class Relation {
   /// False once a statement has failed or was stopped. The connection is then of no more use.
   bool is_sound() const { return is_sound_; }
 
-  void run(const std::string& sql, const std::function<void(SqlRow)>& use);
+  /// As `Engine::run`.
+  std::vector<SqlColumn> run(const std::string& sql, const std::function<void(SqlRow)>& use);
   /// The same for a statement with few rows, which is not sent twice.
   void recall(const std::string& sql, const std::function<void(SqlRow)>& use);
   /// The aggregates over all rows. NULL is NaN.
@@ -39,7 +40,6 @@ class Relation {
   static constexpr std::size_t most_aggregates = 400;
 
  private:
-  std::vector<SqlColumn> send(const std::string& sql, const std::function<void(SqlRow)>& use);
   std::vector<double> totals(const SqlList& aggregates, const std::string& from);
   [[noreturn]] void ask_for_table();
   void restore_headings(const std::string& stored_names);
